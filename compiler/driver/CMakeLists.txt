@@ -1,1 +1,17 @@
+add_library(swell_driver STATIC
+  command_line.cpp commands.cpp driver.cpp emit.cpp files.cpp host.cpp host_flags.cpp language.cpp link_scan.cpp
+  options.cpp prefilter.cpp process.cpp response_file.cpp scratch.cpp text_scan.cpp toolchain.cpp translate.cpp
+  words.cpp)
+target_include_directories(swell_driver PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_compile_definitions(swell_driver PRIVATE SWELL_VERSION="${PROJECT_VERSION}")
 
+foreach(wrapper swellcc swellcxx)
+  add_executable(${wrapper} ${wrapper}.cpp)
+  target_link_libraries(${wrapper} PRIVATE swell_driver)
+  # Loading the shared C++ library would add a tenth to the time of compiling a small C file.
+  target_link_options(${wrapper} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+  set_target_properties(${wrapper} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endforeach()
+set_target_properties(swellcxx PROPERTIES OUTPUT_NAME swellc++)
+
+install(TARGETS swellcc swellcxx RUNTIME DESTINATION bin)

@@ -1,0 +1,60 @@
+#include "driver/options.hpp"
+
+#include "driver/errors.hpp"
+
+namespace swell::driver {
+namespace {
+
+std::string checked_target(const std::string& target) {
+  if (target == "cpu" || target == "openmp") return target;
+  if (target == "cuda" || target == "openacc") {
+    throw UsageError("the " + target + " target is not built into this Swell; use cpu or openmp");
+  }
+  throw UsageError("unknown target '" + target + "'; use --swell-target=cpu or --swell-target=openmp");
+}
+
+}  // namespace
+
+void apply_option(std::string_view flag, Options& options) {
+  const std::size_t equals = flag.find('=');
+  const std::string_view name = flag.substr(0, equals);
+  const std::string value(equals == std::string_view::npos ? "" : flag.substr(equals + 1));
+  if (name == "--swell-target") {
+    options.target = checked_target(value);
+  } else if (name == "--swell-emit") {
+    if (flag != name && value.empty()) throw UsageError("--swell-emit= needs a file name");
+    options.emit = true;
+    options.emit_file = value;
+  } else if (flag == "--swell-report") {
+    options.report = true;
+  } else if (flag == "--swell-assume-upwind") {
+    options.assume_upwind = true;
+  } else if (flag == "--swell-help") {
+    options.help = true;
+  } else if (flag == "--swell-version") {
+    options.version = true;
+  } else {
+    throw UsageError("unknown option '" + std::string(flag) + "'; see --swell-help");
+  }
+}
+
+std::string_view help_text() {
+  return R"(Usage: swellcc   [--swell-* options] <arguments of cc>
+       swellc++  [--swell-* options] <arguments of c++>
+
+Compiles C and C++, and runs each nest marked '#pragma acc wavefront(N)' on threads and vector lanes.
+Every argument but these goes to the host compiler:
+
+  --swell-target=cpu|openmp  cpu (default): tiles and lanes; openmp: portable code that needs no runtime
+  --swell-report             say what was done to each nest, and why
+  --swell-assume-upwind      promise depend(upwind) for every nest with a hidden body
+  --swell-emit[=FILE]        also write the generated source (default: <stem>.swell.<ext>, beside the output)
+  --swell-help               print this text
+  --swell-version            print Swell's version
+
+Environment:
+  SWELL_CC, SWELL_CXX        the host compiler, GCC or Clang (default: cc, c++)
+)";
+}
+
+}  // namespace swell::driver

@@ -1,0 +1,3 @@
+#include "driver/driver.hpp"
+
+int main(int argc, char** argv) { return swell::driver::driver_main(swell::driver::Wrapper::cc, argc, argv); }
