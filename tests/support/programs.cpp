@@ -1,0 +1,13 @@
+#include "support/programs.hpp"
+
+namespace swell::test {
+
+std::string swellcc() { return SWELL_BUILD_FOLDER "/bin/swellcc"; }
+
+std::string swellcxx() { return SWELL_BUILD_FOLDER "/bin/swellc++"; }
+
+std::ostream& operator<<(std::ostream& stream, const Host& host) { return stream << host.name; }
+
+std::vector<Host> hosts() { return {{"gcc", "gcc", "g++"}, {"clang", "clang-19", "clang++-19"}}; }
+
+}  // namespace swell::test
