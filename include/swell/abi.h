@@ -1,0 +1,155 @@
+/* The runtime's C interface: what generated code and the library's templates call to have a nest scheduled.
+ * It is C89 and includes nothing, so that it can stand above a user's own feature macros.
+ *
+ * A nest is a box of cells, counted from 0 on each axis in the order of the serial loops. Its last two axes are the
+ * rows and columns of a plane. Within a plane, row r trails row r - 1 by `row_skew` columns, so cell (r, c) runs at
+ * step c + row_skew * r, and the cells of one step are independent:
+ *
+ *     step   0 1 2 3 4 5 6 7
+ *     row 0  a b c d e f
+ *     row 1    a b c d e f          row_skew = 1
+ *     row 2      a b c d e f
+ */
+#ifndef SWELL_ABI_H
+#define SWELL_ABI_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A nest of fewer operations than this runs as written: a plan would cost more than it gains. */
+#ifndef SWELL_LEAST_WORK
+#define SWELL_LEAST_WORK 8192
+#endif
+
+#define SWELL_MAX_RANK 4
+#define SWELL_MAX_WINDOWS 32
+/* The farthest that a tap may lie from its window's centre, in rows or in columns. */
+#define SWELL_MAX_REACH 4
+/* The most rows in a block whose order is SWELL_DIAGONAL. */
+#define SWELL_DIAGONAL_ROWS 8
+
+/* A staged line holds one step of a strip: an element for each row, then room for the rows below this line and
+ * above the next. `widest` is the size of the widest type on the lanes, 4 or 8. */
+#define SWELL_STRIP_ROWS(widest) (512 / (widest))
+#define SWELL_LINE_LENGTH(widest) ((512 + 64) / (widest))
+
+/* How the caller runs the cells of a block. */
+enum swell_order {
+  SWELL_ROW_MAJOR, /* row by row */
+  SWELL_DIAGONAL   /* step by step, so that the processor overlaps the rows' recurrences */
+};
+
+/* One element that a cell reads or writes, relative to its window's centre. */
+struct swell_tap {
+  int row, column;
+  int certain; /* every cell touches it; only such elements are staged */
+};
+
+enum swell_window_access {
+  SWELL_READ,
+  SWELL_UPDATE, /* the centre is written */
+  SWELL_PRODUCE /* the centre is written by every cell, and read only by later ones */
+};
+
+enum swell_window_kind {
+  SWELL_GRID,      /* staged in lines SWELL_LINE_LENGTH apart */
+  SWELL_PER_ROW,   /* the same in every column: staged as one line */
+  SWELL_PER_COLUMN /* the same in every row, and only read: the runtime picks the lines' distance */
+};
+
+/* The part of an array that moves with the cell. Cell x has its centre at origin + sum of x[k] * stride[k]. */
+struct swell_window {
+  char* origin;
+  long stride[SWELL_MAX_RANK]; /* in bytes */
+  int element_size;            /* 1, 2, 4 or 8 */
+  enum swell_window_kind kind;
+  enum swell_window_access access;
+  int tap_count;
+  const struct swell_tap* taps;
+};
+
+/* Steps of some rows of one plane. Step s of the block is cell (row + r, column + s - row_skew * r) of its row r;
+ * the cells whose column is outside the plane do not exist. */
+struct swell_block {
+  long outer[SWELL_MAX_RANK - 2]; /* the plane: the cell's place on the axes before the last two */
+  long row, rows;
+  long column, steps; /* column is never negative */
+};
+
+/* The rows of a block that have a cell at a step are those from the first up to the end. Most steps need no division. */
+#define SWELL_DIVISOR(skew) ((skew) + !(skew))
+#define SWELL_FIRST_ROW(block, step, skew, columns) \
+  ((block).column + (step) < (columns) ? 0 : (skew) ? ((block).column + (step) - (columns)) / SWELL_DIVISOR(skew) + 1 : (block).rows)
+#define SWELL_END_ROW(block, step, skew) \
+  ((block).column + (step) >= (skew) * ((block).rows - 1) ? (block).rows : ((block).column + (step)) / SWELL_DIVISOR(skew) + 1)
+
+/* Where a window's elements for a later chunk lie in memory: at first + row * row_stride + step * step_stride. */
+struct swell_ahead {
+  const char* first;
+  long row_stride, step_stride;
+};
+
+/* The lane function fetches them, a cache line for each vector that it computes, so that memory stays busy while
+ * the recurrence waits on itself. A vector of `lanes` rows takes its rows in turn. */
+#define SWELL_PREFETCH(ahead, step, row, lanes, write) \
+  __builtin_prefetch((ahead).first + ((step) & ((lanes) - 1)) * (ahead).row_stride + (step) * (ahead).step_stride + (row) * (ahead).row_stride, write, 2)
+
+/* A block whose windows are staged in the first-level cache. */
+struct swell_chunk {
+  struct swell_block block;
+  long columns; /* of the plane */
+  int edge;     /* some lanes hold no cell, or a cell within `margin` of the plane's border */
+  const void* values;
+  char* line[SWELL_MAX_WINDOWS]; /* each window's line for step 0 */
+  long pitch[SWELL_MAX_WINDOWS]; /* bytes from one line to the next */
+  struct swell_ahead ahead[SWELL_MAX_WINDOWS];
+};
+
+typedef void (*swell_lane_function)(const struct swell_chunk*);
+
+struct swell_lanes {
+  swell_lane_function run[3]; /* for vectors of 16, 32 and 64 bytes; null where not compiled */
+  int widest;
+  int margin;
+  int window_count;
+  const struct swell_window* windows;
+  const void* values; /* handed to `run` */
+};
+
+struct swell_nest {
+  int rank; /* 2 to SWELL_MAX_RANK */
+  long extent[SWELL_MAX_RANK];
+  int coupled;   /* some dependence crosses axis 0 */
+  int tile_skew; /* every dependence d has d[1] + tile_skew * d[0] >= 0; at rank 2 it equals row_skew */
+  int row_skew;
+  enum swell_order order;
+  long cost;                       /* of a cell, in operations, roughly */
+  const struct swell_lanes* lanes; /* null if the cell cannot run on lanes */
+  const char* name;                /* for SWELL_VERBOSE */
+};
+
+struct swell_sweep;
+struct swell_worker;
+
+/* Plans a sweep. Null means that the loop as written will be faster or safer. `nest` must outlive the sweep.
+ * With `threads` 0 the team follows OpenMP's setting, up to the number of processors. */
+struct swell_sweep* swell_begin(const struct swell_nest* nest, int threads);
+/* The most threads that may join. The caller opens the parallel region; a smaller team also finishes. */
+int swell_team_size(const struct swell_sweep* sweep);
+/* Each thread joins once, then asks for blocks until it gets null. Work on the lanes is done within the call. */
+struct swell_worker* swell_join(struct swell_sweep* sweep);
+const struct swell_block* swell_next_block(struct swell_worker* worker);
+/* Called from a C++ catch block: ends this worker's part, and has swell_end throw the exception again. */
+void swell_fail(struct swell_worker* worker);
+/* Called once, after the team has finished. */
+void swell_end(struct swell_sweep* sweep);
+
+/* Says, under SWELL_VERBOSE, why a nest runs as written. Returns 0. */
+int swell_decline(const char* name, const char* reason);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,54 @@
+/// What a cell body uses in place of branches and <cmath>, for single values. cpu/lanes.hpp has the same for lanes.
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <type_traits>
+
+namespace swell {
+
+template <class T>
+concept Scalar = std::is_arithmetic_v<T>;
+
+template <Scalar A, Scalar B>
+constexpr std::common_type_t<A, B> select(bool condition, A a, B b) {
+  return condition ? a : b;
+}
+
+/// As std::min and std::max: `a` unless `b` is strictly beyond it.
+template <Scalar A, Scalar B>
+constexpr std::common_type_t<A, B> min(A a, B b) {
+  return b < a ? b : a;
+}
+
+template <Scalar A, Scalar B>
+constexpr std::common_type_t<A, B> max(A a, B b) {
+  return b > a ? b : a;
+}
+
+template <Scalar T>
+  requires std::is_signed_v<T>
+auto abs(T x) {
+  return std::abs(x);
+}
+
+/// A body computes both sides of a `select`, so a negative argument is ordinary here: it gives a NaN without the
+/// library call that would set errno.
+template <std::floating_point T>
+T sqrt(T x) {
+  return x < 0 ? -static_cast<T>(NAN) : std::sqrt(x);
+}
+
+template <Scalar To, Scalar From>
+constexpr To convert(From x) {
+  return static_cast<To>(x);
+}
+
+/// Calls a scalar function, such as std::exp, on a value. On lanes it is called once for each, also for lanes that
+/// hold no cell, so it must accept any value and have no effects.
+template <class Function, Scalar T>
+constexpr auto each(const Function& function, T x) {
+  return function(x);
+}
+
+}  // namespace swell

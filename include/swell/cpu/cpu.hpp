@@ -1,0 +1,184 @@
+#pragma once
+
+#include <vector>
+
+#include "swell/abi.h"
+#include "swell/cpu/lane_function.hpp"
+#include "swell/cpu/probe.hpp"
+#include "swell/cpu/windows.hpp"
+#include "swell/reference/reference.hpp"
+
+namespace swell {
+
+/// The executor for threads and vector lanes.
+struct Cpu {
+  int threads = 0;  ///< 0 follows OpenMP's setting, up to the number of processors.
+  long cost = 0;    ///< Operations in a cell, roughly, which decides what is too small to gain; 0 estimates it.
+};
+
+namespace detail {
+
+template <int N>
+bool worth_planning(const Place<N>& extent, long cost) {
+  auto work = static_cast<double>(cost);
+  for (const long count : extent) work *= static_cast<double>(count);
+  return work >= SWELL_LEAST_WORK && work > 0;
+}
+
+template <int N>
+Shape shape_of(const Place<N>& extent, long cost) {
+  Shape shape{.rank = N, .cost = cost};
+  std::ranges::copy(extent, shape.extent.begin());
+  return shape;
+}
+
+template <int N, class Visit>
+[[gnu::flatten]] void run_block(const swell_block block, const Shape& shape, const Visit& visit) {
+  const long skew = shape.row_skew, columns = shape.extent[N - 1];
+  const auto run_cell = [&](long row, long column) {
+    Place<N> place{block.outer[0], block.outer[1]};
+    place[N - 2] = block.row + row;
+    place[N - 1] = column;
+    visit(place);
+  };
+  if (shape.order == SWELL_DIAGONAL) {
+    for (long step = 0; step < block.steps; ++step) {
+      const long end = SWELL_END_ROW(block, step, skew);
+      for (long row = SWELL_FIRST_ROW(block, step, skew, columns); row < end; ++row) {
+        run_cell(row, block.column + step - skew * row);
+      }
+    }
+    return;
+  }
+  for (long row = 0; row < block.rows; ++row) {
+    const long first = block.column - skew * row, end = std::min(first + block.steps, columns);
+    for (long column = std::max(first, 0L); column < end; ++column) run_cell(row, column);
+  }
+}
+
+/// Runs the nest on a team, with `visit(place)` for the cells that are not on lanes. False if the runtime declined.
+template <int N, class Visit>
+bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, const Visit& visit) {
+  swell_nest nest{N, {}, shape.coupled, shape.tile_skew, shape.row_skew, shape.order, shape.cost, lanes, "sweep"};
+  std::ranges::copy(shape.extent, nest.extent);
+  swell_sweep* const sweep = swell_begin(&nest, cpu.threads);
+  if (!sweep) return false;
+  const auto work = [&] {
+    swell_worker* const worker = swell_join(sweep);
+    try {
+      while (const swell_block* block = swell_next_block(worker)) run_block<N>(*block, shape, visit);
+    } catch (...) {
+      swell_fail(worker);
+    }
+  };
+  if (const int team = swell_team_size(sweep); team > 1) {
+#ifdef _OPENMP
+#pragma omp parallel num_threads(team)
+#endif
+    work();
+  } else {
+    work();
+  }
+  swell_end(sweep);
+  return true;
+}
+
+template <int N, class Promise, class Body>
+void run_promised(const Cpu& cpu, const Space<N>& space, const Promise& promise, const Body& body) {
+  constexpr long kUnknownCost = 16;
+  const long cost = cpu.cost > 0 ? cpu.cost : kUnknownCost;
+  if (worth_planning<N>(space.extent(), cost)) {
+    std::vector<Distance> distances;
+    for (const Offset<N>& distance : Distances<N>(promise)) std::ranges::copy(distance, distances.emplace_back().begin());
+    Shape shape = shape_of<N>(space.extent(), cost);
+    fit_to_dependences(shape, distances);
+    const BoundIndices<N> cells{space};
+    const auto visit = [&](const Place<N>& place) { std::apply(body, handle_at<false>(cells, place)); };
+    if (run_team<N>(cpu, shape, nullptr, visit)) return;
+  }
+  run_promised(reference, space, promise, body);
+}
+
+/// An operand for the length of a parallel sweep.
+template <int N, class Operand>
+struct Shared {
+  static constexpr bool kIsPartial = false;
+  decltype(bind(Space<N>{}, std::declval<Operand>())) bound;
+
+  Shared(const Space<N>& space, const Operand& operand) : bound(bind(space, operand)) {}
+  void finish() const {}
+};
+
+struct EveryRow {
+  static constexpr long stride(int axis, int rank) { return axis == rank - 1 ? 0 : kAtRunTime; }
+};
+
+/// A reduction keeps a value for each row and folds them in order, so the result depends on the problem alone.
+template <int N, class Operation, class T>
+struct Shared<N, Reduction<Operation, T>> {
+  static constexpr bool kIsPartial = true;
+  T* total;
+  std::vector<T> partials;
+  Bound<T, N, EveryRow, AsAccumulator<N, Operation>> bound{};
+
+  Shared(const Space<N>& space, const Reduction<Operation, T>& reduction) : total(reduction.total) {
+    long rows = 1;
+    for (int axis = N - 2; axis >= 0; rows *= space[axis--].count()) bound.strides[axis] = rows;
+    partials.assign(rows, Operation::start(*total));
+    bound.origin = partials.data();
+  }
+  void finish() const {
+    for (const T partial : partials) *total = static_cast<T>(Operation::combine(*total, partial));
+  }
+};
+
+template <int N>
+struct FootprintNotes {
+  static constexpr int kRank = N;
+  Footprint footprint;
+
+  void read(const Offset<N>& offset) {
+    footprint.reads.reserve(16);
+    std::ranges::copy(offset, footprint.reads.emplace_back().begin());
+  }
+  void write() { footprint.written = true; }
+};
+
+template <int N, class Operand>
+Footprint located(Footprint footprint, const Shared<N, Operand>& shared) {
+  if constexpr (!std::same_as<Operand, Indices>) {
+    using Array = decltype(shared.bound);
+    footprint.origin = const_cast<char*>(reinterpret_cast<const char*>(shared.bound.origin));
+    footprint.element_size = sizeof(typename Array::Element);
+    footprint.kind = kWindowKind<typename Array::Arrangement, N>;
+    footprint.is_partial = shared.kIsPartial;
+    for (int axis = 0; axis < N; ++axis) {
+      footprint.strides[axis] = shared.bound.strides[axis] * footprint.element_size;
+      if (Array::Arrangement::stride(axis, N) != 0) continue;
+      for (auto& read : footprint.reads) read[axis] = 0;
+    }
+  }
+  return footprint;
+}
+
+template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
+[[gnu::noinline]] bool run_planned(const Cpu& cpu, const Space<N>& space, const Body& body, long cost,
+                                   std::index_sequence<k...> /*operands*/, const Operand&... operands) {
+  const std::tuple<Shared<N, Operand>...> shared(Shared<N, Operand>(space, operands)...);
+  auto notes = probe<FootprintNotes<N>>(body, operands...);
+  Footprint footprints[] = {located(std::move(notes[k].footprint), std::get<k>(shared))...};
+  const Description description = describe(shape_of<N>(space.extent(), cost), footprints);
+  if (description.obstacle) return swell_decline("sweep", description.obstacle);
+
+  using Kernel = LaneKernel<kBytes, N, Body, decltype(Shared<N, Operand>::bound)...>;
+  const Kernel kernel{body, {std::get<k>(shared).bound...}, footprints, description.shape.row_skew};
+  swell_lanes lanes{{}, Kernel::kWidest, 0, static_cast<int>(description.windows.size()), description.windows.data(), &kernel};
+  lanes.run[kBytes / 32] = Kernel::run;
+  const auto visit = [&](const Place<N>& place) { body(handle_at<false>(std::get<k>(shared).bound, place)...); };
+  if (!run_team<N>(cpu, description.shape, description.windows.empty() ? nullptr : &lanes, visit)) return false;
+  (std::get<k>(shared).finish(), ...);
+  return true;
+}
+
+}  // namespace detail
+}  // namespace swell

@@ -1,0 +1,92 @@
+/// Finds what a body touches by calling it once with operands that only take notes. A body cannot branch on lanes,
+/// so one call shows what every cell does.
+#pragma once
+
+#include <string>
+
+#include "swell/core/bound.hpp"
+#include "swell/cpu/lanes.hpp"
+
+namespace swell::detail {
+
+/// `Notes` has `read(offset)` and `write()`.
+template <class T, class Notes>
+struct ProbeSource {
+  using Element = T;
+  using Value = Lanes<std::remove_const_t<T>, 2>;
+
+  Notes& notes;
+
+  [[nodiscard]] Value load(const auto& offset) const {
+    notes.read(offset);
+    return 1;
+  }
+  static Value converted(const auto& value) { return value; }
+  void store(const auto& /*value*/) const { notes.write(); }
+};
+
+template <class T, int N, class Layout, class Notes>
+auto probe_handle(const View<T, N, Layout>& /*view*/, Notes& notes) {
+  return Neighbourhood<ProbeSource<T, Notes>, N, Layout>({notes});
+}
+
+template <class Operation, class T, class Notes>
+auto probe_handle(const Reduction<Operation, T>& /*reduction*/, Notes& notes) {
+  return Accumulator<ProbeSource<T, Notes>, Notes::kRank, Operation>({notes});
+}
+
+template <class Notes>
+auto probe_handle(Indices /*tag*/, Notes& /*notes*/) {
+  return std::array<Lanes<long, 2>, Notes::kRank>{};
+}
+
+template <class Notes, class Body, class... Operand>
+[[gnu::flatten, gnu::always_inline]] inline auto probe(const Body& body, const Operand&... operands) {
+  std::array<Notes, sizeof...(Operand)> notes{};
+  [&]<std::size_t... k>(std::index_sequence<k...>) {
+    body(probe_handle(operands, notes[k])...);
+  }(std::index_sequence_for<Operand...>());
+  return notes;
+}
+
+/// Notes that fold to constants, and so cost a small sweep nothing.
+template <int N>
+struct Reach {
+  static constexpr int kRank = N;
+
+  Offset<N> least{}, greatest{};
+  int accesses = 0;
+
+  void read(const Offset<N>& offset) {
+#pragma GCC unroll 4
+    for (int axis = 0; axis < N; ++axis) {
+      least[axis] = accesses == 0 ? offset[axis] : std::min(least[axis], offset[axis]);
+      greatest[axis] = accesses == 0 ? offset[axis] : std::max(greatest[axis], offset[axis]);
+    }
+    ++accesses;
+  }
+  void write() { read({}); }
+};
+
+[[noreturn, gnu::cold]] inline void throw_outside(int operand, int axis, long index, long extent) {
+  throw std::out_of_range("swell: the body reaches index " + std::to_string(index) + " on axis " +
+                          std::to_string(axis) + " of operand " + std::to_string(operand) + ", whose extent is " +
+                          std::to_string(extent));
+}
+
+template <class T, int N, class Layout>
+void check_bounds(const Space<N>& space, const View<T, N, Layout>& view, const Reach<N>& reach, int operand) {
+#pragma GCC unroll 4
+  for (int axis = 0; axis < N; ++axis) {
+    if (Layout::stride(axis, N) == 0 || reach.accesses == 0) continue;
+    for (const long k : {static_cast<long>(reach.least[axis]), space[axis].count() - 1 + reach.greatest[axis]}) {
+      const long index = space[axis][k];
+      if (index < 0 || index >= view.extent(axis)) throw_outside(operand, axis, index, view.extent(axis));
+    }
+  }
+}
+
+template <int N, class Other>
+void check_bounds(const Space<N>& /*space*/, const Other& /*other*/, const Reach<N>& /*reach*/, int /*operand*/) {}
+
+}  // namespace swell::detail

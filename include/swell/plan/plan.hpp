@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "swell/abi.h"
+#include "swell/machine/machine.hpp"
+
+namespace swell {
+
+/// What the planner needs to know of a nest. The terms are those of `swell_nest`.
+struct Shape {
+  int rank = 2;
+  std::array<long, SWELL_MAX_RANK> extent{};
+  bool coupled = true;
+  int tile_skew = 0;
+  int row_skew = 0;
+  swell_order order = SWELL_ROW_MAJOR;
+  long cost = 1;
+  int lane_rows = 0;    ///< Rows in a strip of lanes; 0 if the cell cannot run on lanes.
+  long step_bytes = 0;  ///< Staged bytes for one step of such a strip.
+};
+
+/// How a nest is cut up. Axis 0 is cut into strips, which workers claim in order. A strip is cut into tiles along
+/// the skewed axis 1, whose positions are x[1] + tile_skew * x[0]; the other axes run whole within a tile. A tile may
+/// start once the strip before it has passed the tile's last position.
+///
+/// A plan does not depend on the number of threads, so neither does the code that computes any one cell.
+struct Plan {
+  Shape shape;
+  bool worthwhile = false;  ///< Otherwise the loop as written is faster.
+  bool threaded = false;    ///< Enough independent work for a second thread.
+  bool on_lanes = false;
+  long strip_height = 1;
+  long tile_width = 1;
+  long block_rows = 1;   ///< A tile's part of a plane runs in blocks of at most this many rows.
+  long chunk_steps = 1;  ///< On lanes, a block is staged this many steps at a time.
+};
+
+/// A half-open range of cells or positions.
+struct Span {
+  long begin = 0, end = 0;
+  [[nodiscard]] long size() const { return end - begin; }
+};
+
+Plan make_plan(const Shape& shape, const Machine& machine);
+
+/// A plan with the smallest pieces, worthwhile at any size: it makes small tests cross every kind of boundary.
+Plan make_stress_plan(const Shape& shape);
+
+long strip_count(const Plan& plan);
+/// The strip's cells on axis 0.
+Span strip_cells(const Plan& plan, long strip);
+/// The positions that the strip's cells take on the skewed axis.
+Span strip_positions(const Plan& plan, long strip);
+/// The tile of `strip` that starts at `position`.
+Span tile_at(const Plan& plan, long strip, long position);
+
+std::string to_string(const Plan& plan);
+
+}  // namespace swell

@@ -1,0 +1,58 @@
+/// Swell's cell form: a space, a body on the user's arrays, and the serial answer from threads and vector lanes.
+#pragma once
+
+#include "swell/cpu/cpu.hpp"
+#include "swell/reference/reference.hpp"
+
+namespace swell {
+
+template <class T>
+concept Executor = std::same_as<T, Cpu> || std::same_as<T, Reference>;
+
+template <class T, int N>
+concept Promise = std::same_as<T, Upwind> || std::same_as<T, Distances<N>>;
+
+template <class T, int N>
+concept Operand = requires(const T& operand, detail::Reach<N>& notes) { detail::probe_handle(operand, notes); };
+
+/// Runs `body` on every cell of `space`, with the result of running it in serial order. The body is a generic
+/// function that takes a handle for each operand: a view, a reduction or `indices`. It has no effect but through the
+/// handles, from which Swell finds the dependences, and it is copied, so it should capture little.
+///
+/// Throws std::out_of_range, before any cell runs, if the body would reach outside a view.
+template <Executor E, int N, std::copy_constructible Body, Operand<N>... Operands>
+  requires(sizeof...(Operands) > 0)
+void sweep(const E& executor, const Space<N>& space, const Body& body, const Operands&... operands) {
+  const Place<N> extent = space.extent();
+  if (std::ranges::min(extent) == 0) return;
+  const auto reach = detail::probe<detail::Reach<N>>(body, operands...);
+  int k = 0;
+  long accesses = 0;
+  ((detail::check_bounds(space, operands, reach[k], k), accesses += reach[k++].accesses), ...);
+  if constexpr (std::same_as<E, Cpu>) {
+    const long cost = executor.cost > 0 ? executor.cost : 1 + 2 * accesses;
+    if (detail::worth_planning<N>(extent, cost) &&
+        detail::run_planned<kVectorBytes>(executor, space, body, cost, std::index_sequence_for<Operands...>(),
+                                          operands...)) {
+      return;
+    }
+  }
+  detail::run_operands(reference, space, body, operands...);
+}
+
+/// Runs `body(i, j, ...)` on every cell of `space`, on threads. The body may do anything that keeps the promise.
+///
+/// If cells throw, one exception reaches the caller after the team has stopped; cells that follow it may have run.
+template <Executor E, int N, Promise<N> P, class Body>
+  requires requires(const Body& body, Place<N> indices) { std::apply(body, indices); }
+void sweep(const E& executor, const Space<N>& space, const P& promise, const Body& body) {
+  detail::run_promised(executor, space, promise, body);
+}
+
+/// Either of the above, on `Cpu{}`.
+template <int N, class... Rest>
+void sweep(const Space<N>& space, const Rest&... rest) {
+  sweep(Cpu{}, space, rest...);
+}
+
+}  // namespace swell

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <vector>
+
+#include "swell/plan/plan.hpp"
+
+namespace swell::cpu {
+
+struct Tile {
+  long strip = -1;
+  Span positions;
+};
+
+/// The scheduler: hands a plan's tiles to any number of workers, in an order that respects the dependences.
+///
+/// Strips are claimed in order and each waits only for the one before it, which is therefore running or done. So the
+/// sweep finishes however few of the workers turn up.
+class Pipeline {
+ public:
+  /// A worker's place in the sweep.
+  struct Cursor {
+    Tile tile;
+    long seen = 0;  ///< The last progress read from the strip before, which spares most waits a cache miss.
+  };
+
+  Pipeline(const Plan& plan, int most_workers);
+
+  /// Finishes the cursor's tile, if it has one, and waits until the next may run. False when no tile is left.
+  bool advance(Cursor& cursor);
+
+  /// Gives up on `strip` and all that follow it. Earlier strips still finish, as they would have in the serial loop.
+  void abandon_from(long strip);
+
+ private:
+  struct alignas(128) Counter {  // Two lines, because processors fetch them in pairs.
+    std::atomic<long> value{0};
+  };
+
+  [[nodiscard]] long progress(long strip, long position) const;
+  std::atomic<long>& counter_of(long strip) { return counters_[strip % counters_.size()].value; }
+  bool wait_for(long strip, long position, Cursor& cursor);
+
+  const Plan& plan_;
+  long strip_length_;
+  /// A ring: strips finish in order, so one more counter than workers is enough. A counter only grows, and a later
+  /// strip's progress implies that the earlier strip is done.
+  std::vector<Counter> counters_;
+  /// Orders nothing but the abandoning itself.
+  std::atomic<long> end_strip_;
+  /// A ticket; it orders nothing.
+  Counter next_strip_;
+};
+
+}  // namespace swell::cpu

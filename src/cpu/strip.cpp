@@ -1,0 +1,72 @@
+#include "cpu/strip.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace swell::cpu {
+namespace {
+
+constexpr std::uintptr_t kAlignment = 64;
+
+bool continues(const swell_block& next, const swell_block& last) {
+  return next.row == last.row && next.rows == last.rows && next.outer[0] == last.outer[0] &&
+         next.outer[1] == last.outer[1] && next.column == last.column + last.steps;
+}
+
+}  // namespace
+
+swell_lane_function LaneStrip::function_for(const swell_lanes& lanes, const Machine& machine) {
+  for (int width = 2; width >= 0; --width) {
+    if (lanes.run[width] && (16 << width) <= machine.vector_bytes) return lanes.run[width];
+  }
+  return nullptr;
+}
+
+LaneStrip::LaneStrip(const swell_lanes& lanes, const Plan& plan, const Machine& machine)
+    : lanes_(lanes), plan_(plan), function_(function_for(lanes, machine)) {
+  stages_.reserve(lanes.window_count);
+  long bytes = kAlignment;
+  for (int w = 0; w < lanes.window_count; ++w) {
+    bytes += stages_.emplace_back(lanes.windows[w], plan, lanes.widest, machine.vector_bytes).buffer_bytes();
+  }
+  memory_ = std::make_unique_for_overwrite<char[]>(bytes);
+  char* buffer = memory_.get() + -reinterpret_cast<std::uintptr_t>(memory_.get()) % kAlignment;
+  for (int w = 0; w < lanes.window_count; ++w) {
+    stages_[w].attach(buffer);
+    buffer += stages_[w].buffer_bytes();
+    chunk_.line[w] = stages_[w].line();
+    chunk_.pitch[w] = stages_[w].pitch();
+  }
+  chunk_.block = {};
+  chunk_.columns = plan.shape.extent[plan.shape.rank - 1];
+  chunk_.values = lanes.values;
+}
+
+bool LaneStrip::at_edge(const swell_block& block) const {
+  const Shape& shape = plan_.shape;
+  const long margin = lanes_.margin;
+  const long widest_vector = 64 / lanes_.widest;
+  return block.rows % widest_vector != 0 || block.row < margin ||
+         block.row + block.rows + margin > shape.extent[shape.rank - 2] ||
+         block.column < shape.row_skew * (block.rows - 1) + margin ||
+         block.column + block.steps + margin > chunk_.columns;
+}
+
+void LaneStrip::run(const swell_block& block) {
+  for (long done = 0; done < block.steps; done += plan_.chunk_steps) {
+    swell_block part = block;
+    part.column += done;
+    part.steps = std::min(plan_.chunk_steps, block.steps - done);
+    const long previous_steps = continues(part, chunk_.block) ? chunk_.block.steps : 0;
+    for (std::size_t w = 0; w < stages_.size(); ++w) {
+      stages_[w].load(part, previous_steps);
+      chunk_.ahead[w] = stages_[w].ahead_of(part);
+    }
+    chunk_.block = part;
+    chunk_.edge = at_edge(part);
+    function_(&chunk_);
+    for (const Stage& stage : stages_) stage.store(part);
+  }
+}
+
+}  // namespace swell::cpu

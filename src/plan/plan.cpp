@@ -1,0 +1,157 @@
+#include "swell/plan/plan.hpp"
+
+#include <algorithm>
+
+namespace swell {
+namespace {
+
+// Handing a tile from one core to another takes about as long as this many scalar operations.
+constexpr double kHandOverWork = 1024;
+// A strip trails the one before it by a tile, so this many tiles in a strip keep about half as many workers busy.
+constexpr long kTilesPerStrip = 32;
+// With fewer strips than this, the last round of them leaves many workers idle.
+constexpr long kWantedStrips = 64;
+// The transposes move 16 steps at a time.
+constexpr long kChunkGrain = 16;
+// Lanes do about this many operations in the time of one scalar operation.
+constexpr double kLaneGain = 4;
+
+long divide_up(long a, long b) { return (a + b - 1) / b; }
+long round_up(long a, long b) { return divide_up(a, b) * b; }
+
+// Clamps first, because the amount of work in a huge nest does not fit an integer.
+long between(double wanted, long least, long most) {
+  return static_cast<long>(std::clamp(wanted, static_cast<double>(least), static_cast<double>(std::max(least, most))));
+}
+
+long plane_rows(const Shape& shape) { return shape.extent[shape.rank - 2]; }
+long plane_columns(const Shape& shape) { return shape.extent[shape.rank - 1]; }
+
+// The share of a strip's slots that hold a cell; the rest are its two ramps.
+double occupancy(const Shape& shape, long rows) {
+  const auto columns = static_cast<double>(plane_columns(shape));
+  return columns / (columns + static_cast<double>(shape.row_skew * (std::min(rows, plane_rows(shape)) - 1)));
+}
+
+// A taller strip hides more of the recurrence's latency, but a small plane needs several strips for its threads.
+long lane_rows(const Shape& shape) {
+  return plane_rows(shape) >= 8L * shape.lane_rows ? shape.lane_rows : shape.lane_rows / 2;
+}
+
+bool lanes_pay(const Shape& shape) {
+  return shape.lane_rows > 0 && plane_rows(shape) >= 8 && plane_columns(shape) >= 16 &&
+         occupancy(shape, lane_rows(shape)) >= 0.25;
+}
+
+// Half of the cache for the staged lines leaves the other half for the rows that they are copied from and to.
+long chunk_steps(const Plan& plan, const Machine& machine) {
+  const long step_bytes = plan.shape.step_bytes * plan.block_rows / plan.shape.lane_rows;
+  return std::clamp(machine.l1_bytes / 2 / std::max(step_bytes, 1L) / kChunkGrain, 2L, 4L) * kChunkGrain;
+}
+
+// The work at one place of axes 0 and 1.
+double point_work(const Plan& plan) {
+  double work = static_cast<double>(plan.shape.cost) / (plan.on_lanes ? kLaneGain : 1);
+  for (int axis = 2; axis < plan.shape.rank; ++axis) work *= static_cast<double>(plan.shape.extent[axis]);
+  return work;
+}
+
+// At rank 2 a strip is a block high.
+void cut_plane(Plan& plan) {
+  const Shape& shape = plan.shape;
+  const long columns = shape.extent[1];
+  if (!plan.on_lanes && shape.order == SWELL_ROW_MAJOR) {
+    const double row_work = point_work(plan) * static_cast<double>(columns);
+    const long least = between(64 * kHandOverWork / row_work, 1, shape.extent[0] / 8);
+    plan.block_rows = std::clamp(shape.extent[0] / kWantedStrips, least, std::max(least, 8L));
+  }
+  plan.strip_height = plan.block_rows;
+  const double step_work = point_work(plan) * static_cast<double>(plan.strip_height);
+  const long least_width = between(4 * kHandOverWork / step_work, 1, columns);
+  plan.tile_width = shape.coupled ? std::max(columns / kTilesPerStrip, least_width)
+                                  : columns + shape.tile_skew * plan.strip_height;
+  if (plan.on_lanes) plan.tile_width = round_up(plan.tile_width, plan.chunk_steps);
+}
+
+// Above rank 2 a taller strip reuses more of what its neighbouring planes brought into the cache.
+void cut_volume(Plan& plan) {
+  const Shape& shape = plan.shape;
+  plan.strip_height = std::clamp(shape.extent[0] / 16, 1L, 4L);
+  const double step_work = point_work(plan) * static_cast<double>(plan.strip_height);
+  plan.tile_width = between(4 * kHandOverWork / step_work, 1, shape.extent[1]);
+  if (shape.rank == 3 && (plan.on_lanes || shape.order == SWELL_DIAGONAL)) {
+    plan.tile_width = round_up(plan.tile_width, plan.block_rows);
+  }
+}
+
+// Two strips overlap only if the second can start well before the first ends.
+bool threads_pay(const Plan& plan) {
+  const Shape& shape = plan.shape;
+  const double work = point_work(plan) * static_cast<double>(shape.extent[0]) * static_cast<double>(shape.extent[1]);
+  const long lag = plan.tile_width + shape.tile_skew * plan.strip_height;
+  const bool overlap = !shape.coupled || 3 * lag <= 2 * strip_positions(plan, 0).size();
+  return strip_count(plan) > 1 && overlap && work >= 128 * kHandOverWork;
+}
+
+}  // namespace
+
+Plan make_plan(const Shape& shape, const Machine& machine) {
+  Plan plan{.shape = shape, .on_lanes = lanes_pay(shape)};
+  if (plan.on_lanes) {
+    plan.block_rows = lane_rows(shape);
+    plan.chunk_steps = chunk_steps(plan, machine);
+  } else {
+    plan.block_rows = shape.order == SWELL_DIAGONAL ? SWELL_DIAGONAL_ROWS : plane_rows(shape);
+  }
+  if (shape.rank == 2) {
+    cut_plane(plan);
+  } else {
+    cut_volume(plan);
+  }
+  plan.threaded = threads_pay(plan);
+  // Diagonal order alone gains when the rows are long enough that the processor cannot overlap them by itself.
+  const bool overlaps_rows = shape.order == SWELL_DIAGONAL && plane_rows(shape) >= 4 &&
+                             plane_columns(shape) * shape.cost >= 1024 && occupancy(shape, plan.block_rows) >= 0.5;
+  const bool tiny_blocks = shape.rank > 2 && !plan.on_lanes && plane_columns(shape) * shape.cost < 128;
+  plan.worthwhile = plan.on_lanes || overlaps_rows || (plan.threaded && !tiny_blocks);
+  return plan;
+}
+
+Plan make_stress_plan(const Shape& shape) {
+  Plan plan{.shape = shape, .worthwhile = true, .threaded = true, .on_lanes = shape.lane_rows > 0};
+  plan.block_rows = plan.on_lanes ? shape.lane_rows / 4 : 3;
+  plan.chunk_steps = kChunkGrain;
+  plan.strip_height = shape.rank == 2 ? plan.block_rows : 2;
+  plan.tile_width = !plan.on_lanes || shape.rank == 4 ? 2 : shape.rank == 2 ? kChunkGrain + 3 : plan.block_rows + 3;
+  return plan;
+}
+
+long strip_count(const Plan& plan) { return divide_up(plan.shape.extent[0], plan.strip_height); }
+
+Span strip_cells(const Plan& plan, long strip) {
+  const long begin = strip * plan.strip_height;
+  return {begin, std::min(begin + plan.strip_height, plan.shape.extent[0])};
+}
+
+Span strip_positions(const Plan& plan, long strip) {
+  const Span cells = strip_cells(plan, strip);
+  return {plan.shape.tile_skew * cells.begin, plan.shape.tile_skew * (cells.end - 1) + plan.shape.extent[1]};
+}
+
+Span tile_at(const Plan& plan, long strip, long position) {
+  return {position, std::min(position + plan.tile_width, strip_positions(plan, strip).end)};
+}
+
+std::string to_string(const Plan& plan) {
+  std::string text = std::to_string(plan.shape.extent[0]);
+  for (int axis = 1; axis < plan.shape.rank; ++axis) text += " x " + std::to_string(plan.shape.extent[axis]);
+  if (!plan.worthwhile) return text + " cells: too small or thin to gain";
+  text += " cells in tiles of " + std::to_string(plan.strip_height) + " x " + std::to_string(plan.tile_width) +
+          ", skew " + std::to_string(plan.shape.tile_skew);
+  if (plan.on_lanes) {
+    text += "; on lanes, " + std::to_string(plan.block_rows) + " rows by " + std::to_string(plan.chunk_steps) + " steps";
+  }
+  return text;
+}
+
+}  // namespace swell
