@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/emit.hpp"
 #include "driver/files.hpp"
 
 namespace swell::driver {
@@ -95,6 +96,7 @@ Words translate_arguments(const CommandLine& line, const Unit& unit, const Toolc
   if (line.options.report) words.emplace_back("--report");
   if (line.options.assume_upwind) words.emplace_back("--assume-upwind");
   if (has_flag(line, "-w")) words.emplace_back("--quiet");
+  if (is_emitted(line, unit.source)) words.push_back("--kept-as=" + emit_path(line, unit.source));
   words.emplace_back("--");
   if (!unit.stdin_copy.empty()) append(words, {"-iquote", "."});
   append(words, words_with_role(line, {Role::preprocessor, Role::dialect}));

@@ -77,12 +77,29 @@ struct swell_block {
   long column, steps; /* column is never negative */
 };
 
-/* The rows of a block that have a cell at a step are those from the first up to the end. Most steps need no division. */
-#define SWELL_DIVISOR(skew) ((skew) + !(skew))
-#define SWELL_FIRST_ROW(block, step, skew, columns) \
-  ((block).column + (step) < (columns) ? 0 : (skew) ? ((block).column + (step) - (columns)) / SWELL_DIVISOR(skew) + 1 : (block).rows)
-#define SWELL_END_ROW(block, step, skew) \
-  ((block).column + (step) >= (skew) * ((block).rows - 1) ? (block).rows : ((block).column + (step)) / SWELL_DIVISOR(skew) + 1)
+#define SWELL_INLINE static __inline__ __attribute__((always_inline, unused))
+
+/* For code that follows the user's macros, which may have the names of members. */
+SWELL_INLINE void swell_unpack(const struct swell_block* block, long* outer_0, long* outer_1, long* row, long* rows,
+                               long* column, long* steps) {
+  *outer_0 = block->outer[0];
+  *outer_1 = block->outer[1];
+  *row = block->row;
+  *rows = block->rows;
+  *column = block->column;
+  *steps = block->steps;
+}
+
+/* When a block's first row is at `column`, its rows from the first up to the end have a cell. */
+SWELL_INLINE long swell_first_row(long column, long columns, long row_skew) {
+  return column < columns || row_skew == 0 ? 0
+         : row_skew == 1                   ? column - columns + 1
+                                           : (column - columns) / row_skew + 1;
+}
+
+SWELL_INLINE long swell_end_row(long column, long rows, long row_skew) {
+  return column >= row_skew * (rows - 1) ? rows : row_skew <= 1 ? column + 1 : column / row_skew + 1;
+}
 
 /* Where a window's elements for a later chunk lie in memory: at first + row * row_stride + step * step_stride. */
 struct swell_ahead {
@@ -92,8 +109,10 @@ struct swell_ahead {
 
 /* The lane function fetches them, a cache line for each vector that it computes, so that memory stays busy while
  * the recurrence waits on itself. A vector of `lanes` rows takes its rows in turn. */
-#define SWELL_PREFETCH(ahead, step, row, lanes, write) \
-  __builtin_prefetch((ahead).first + ((step) & ((lanes) - 1)) * (ahead).row_stride + (step) * (ahead).step_stride + (row) * (ahead).row_stride, write, 2)
+#define SWELL_PREFETCH(ahead, step, row, lanes, write)                                                              \
+  __builtin_prefetch((ahead).first + ((step) & ((lanes) - 1)) * (ahead).row_stride + (step) * (ahead).step_stride + \
+                         (row) * (ahead).row_stride,                                                                \
+                     write, 2)
 
 /* A block whose windows are staged in the first-level cache. */
 struct swell_chunk {
@@ -137,6 +156,8 @@ struct swell_worker;
 struct swell_sweep* swell_begin(const struct swell_nest* nest, int threads);
 /* The most threads that may join. The caller opens the parallel region; a smaller team also finishes. */
 int swell_team_size(const struct swell_sweep* sweep);
+/* Runs the whole sweep, and returns 1, if it needs neither a team nor the caller's own loop over blocks. */
+int swell_run_alone(struct swell_sweep* sweep);
 /* Each thread joins once, then asks for blocks until it gets null. Work on the lanes is done within the call. */
 struct swell_worker* swell_join(struct swell_sweep* sweep);
 const struct swell_block* swell_next_block(struct swell_worker* worker);

@@ -8,18 +8,17 @@
 #ifndef SWELL_LANES_H
 #define SWELL_LANES_H
 
-#define SWELL_VECTOR(element, lanes) element __attribute__((vector_size(sizeof(element) * (lanes))))
 #define SWELL_LANE_COUNT(v) ((int)(sizeof(v) / sizeof((v)[0])))
 
 /* One lane at a time: `value` is an expression of swell_lane. */
-#define SWELL_EACH(V, value)                                                \
-  __extension__({                                                           \
-    V swell_each = {0};                                                     \
-    int swell_lane = 0;                                                     \
+#define SWELL_EACH(V, value)                                                                   \
+  __extension__({                                                                              \
+    V swell_each = {0};                                                                        \
+    int swell_lane = 0;                                                                        \
     _Pragma("GCC unroll 16") for (; swell_lane < SWELL_LANE_COUNT(swell_each); swell_lane++) { \
-      swell_each[swell_lane] = (value);                                     \
-    }                                                                       \
-    swell_each;                                                             \
+      swell_each[swell_lane] = (value);                                                        \
+    }                                                                                          \
+    swell_each;                                                                                \
   })
 
 #define SWELL_LOAD(V, address)                             \
@@ -29,6 +28,23 @@
     swell_loaded;                                          \
   })
 
+/* Memory that cannot be staged is touched a lane at a time, where `wanted`; it and `address` are expressions of
+ * swell_lane. A lane that is not wanted keeps its value. */
+#define SWELL_LANE_BY_LANE(v, wanted, copy)                                                           \
+  do {                                                                                                \
+    int swell_lane = 0;                                                                               \
+    __typeof__((v)[0]) swell_element;                                                                 \
+    _Pragma("GCC unroll 16") for (; swell_lane < SWELL_LANE_COUNT(v); swell_lane++) if (wanted) copy; \
+  } while (0)
+#define SWELL_GATHER(v, wanted, address)                                                              \
+  SWELL_LANE_BY_LANE(v, wanted,                                                                       \
+                     (__builtin_memcpy(&swell_element, (const void*)(address), sizeof swell_element), \
+                      (v)[swell_lane] = swell_element))
+#define SWELL_SCATTER(v, wanted, address) \
+  SWELL_LANE_BY_LANE(                     \
+      v, wanted,                          \
+      (swell_element = (v)[swell_lane], __builtin_memcpy((void*)(address), &swell_element, sizeof swell_element)))
+
 #define SWELL_STORE(address, v) __builtin_memcpy((address), &(v), sizeof(v))
 
 #define SWELL_SELECT(V, M, mask, a, b) ((V)(((mask) & (M)(a)) | (~(mask) & (M)(b))))
@@ -36,6 +52,10 @@
 /* SWELL_MIN is a < b ? a : b and SWELL_MAX is a > b ? a : b. With a NaN, or two zeros, both give b. */
 #define SWELL_MIN(V, M, a, b) SWELL_EXTREME(V, M, <, "min", a, b)
 #define SWELL_MAX(V, M, a, b) SWELL_EXTREME(V, M, >, "max", a, b)
+
+/* fmin and fmax: a NaN counts as missing. */
+#define SWELL_MIN_NUMBER(V, M, a, b) SWELL_SELECT(V, M, (M)((b) != (b)), a, SWELL_MIN(V, M, a, b))
+#define SWELL_MAX_NUMBER(V, M, a, b) SWELL_SELECT(V, M, (M)((b) != (b)), a, SWELL_MAX(V, M, a, b))
 
 /* The elements `rows` past the vector at `address` in a staged line. Two loads and a shuffle, because a load that
  * straddles two recent stores waits until both have reached the cache. */
@@ -58,10 +78,10 @@
   SWELL_EACH(V, swell_lane + (by) < SWELL_LANE_COUNT(low) ? (low)[swell_lane + (by)] \
                                                           : (high)[swell_lane + (by) - SWELL_LANE_COUNT(low)])
 #else
-#define SWELL_SPLAT(V, M, scalar)              \
-  __extension__({                              \
-    const V swell_first = {scalar};            \
-    const M swell_zeros = {0};                 \
+#define SWELL_SPLAT(V, M, scalar)                \
+  __extension__({                                \
+    const V swell_first = {scalar};              \
+    const M swell_zeros = {0};                   \
     __builtin_shuffle(swell_first, swell_zeros); \
   })
 #define SWELL_SLIDE(V, M, low, high, by) __builtin_shuffle(low, high, SWELL_EACH(M, swell_lane + (by)))
@@ -85,40 +105,51 @@
 #define SWELL_IS_SIGNED(v) ((__typeof__((v)[0]))-1 < 1)
 #define SWELL_FITS(v, least) (sizeof(v) >= (least) && sizeof(v) <= swell_vector_bytes)
 #define SWELL_UNARY(name, a) __asm__("%v" name " {%1,%0|%0,%1}" : "=v"(swell_result) : "v"(a))
-#define SWELL_BINARY(name, a, b)                                                                       \
-  do {                                                                                                 \
-    if (sizeof(a) > 16) __asm__("v" name " {%2,%1,%0|%0,%1,%2}" : "=v"(swell_result) : "v"(a), "v"(b)); \
-    else __asm__("%v" name " {%2,%d0|%d0,%2}" : "=v"(swell_result) : "0"(a), "v"(b));                  \
+#define SWELL_BINARY(name, a, b)                                                      \
+  do {                                                                                \
+    if (sizeof(a) > 16)                                                               \
+      __asm__("v" name " {%2,%1,%0|%0,%1,%2}" : "=v"(swell_result) : "v"(a), "v"(b)); \
+    else                                                                              \
+      __asm__("%v" name " {%2,%d0|%d0,%2}" : "=v"(swell_result) : "0"(a), "v"(b));    \
   } while (0)
 
-#define SWELL_EXTREME(V, M, op, name, a, b)                                       \
-  __extension__({                                                                 \
-    V swell_result;                                                               \
-    if (SWELL_IS_REAL(a) && SWELL_FITS(a, 16)) {                                  \
-      if (sizeof((a)[0]) == 4) SWELL_BINARY(name "ps", a, b);                     \
-      else SWELL_BINARY(name "pd", a, b);                                         \
-    } else if (sizeof((a)[0]) == 4 && SWELL_FITS(a, 32)) {                        \
-      if (SWELL_IS_SIGNED(a)) SWELL_BINARY("p" name "sd", a, b);                  \
-      else SWELL_BINARY("p" name "ud", a, b);                                     \
-    } else {                                                                      \
-      swell_result = SWELL_SELECT(V, M, (M)((a)op(b)), a, b);                     \
-    }                                                                             \
-    swell_result;                                                                 \
+#define SWELL_EXTREME(V, M, op, name, a, b)                   \
+  __extension__({                                             \
+    V swell_result;                                           \
+    if (SWELL_IS_REAL(a) && SWELL_FITS(a, 16)) {              \
+      if (sizeof((a)[0]) == 4)                                \
+        SWELL_BINARY(name "ps", a, b);                        \
+      else                                                    \
+        SWELL_BINARY(name "pd", a, b);                        \
+    } else if (sizeof((a)[0]) == 4 && SWELL_FITS(a, 32)) {    \
+      if (SWELL_IS_SIGNED(a))                                 \
+        SWELL_BINARY("p" name "sd", a, b);                    \
+      else                                                    \
+        SWELL_BINARY("p" name "ud", a, b);                    \
+    } else {                                                  \
+      swell_result = SWELL_SELECT(V, M, (M)((a)op(b)), a, b); \
+    }                                                         \
+    swell_result;                                             \
   })
 
-#define SWELL_SQRT(V, a)                                            \
-  __extension__({                                                   \
-    V swell_result;                                                 \
-    if (!SWELL_FITS(a, 16)) swell_result = SWELL_EACH_SQRT(V, a);   \
-    else if (sizeof((a)[0]) == 4) SWELL_UNARY("sqrtps", a);         \
-    else SWELL_UNARY("sqrtpd", a);                                  \
-    swell_result;                                                   \
+#define SWELL_SQRT(V, a)                    \
+  __extension__({                           \
+    V swell_result;                         \
+    if (!SWELL_FITS(a, 16))                 \
+      swell_result = SWELL_EACH_SQRT(V, a); \
+    else if (sizeof((a)[0]) == 4)           \
+      SWELL_UNARY("sqrtps", a);             \
+    else                                    \
+      SWELL_UNARY("sqrtpd", a);             \
+    swell_result;                           \
   })
 
 #define SWELL_WIDEN(from, to, sizes, a)                              \
   if (sizeof((a)[0]) == (from) && sizeof(swell_result[0]) == (to)) { \
-    if (SWELL_IS_SIGNED(a)) SWELL_UNARY("pmovsx" sizes, a);          \
-    else SWELL_UNARY("pmovzx" sizes, a);                             \
+    if (SWELL_IS_SIGNED(a))                                          \
+      SWELL_UNARY("pmovsx" sizes, a);                                \
+    else                                                             \
+      SWELL_UNARY("pmovzx" sizes, a);                                \
   }
 
 #define SWELL_CONVERT(V, a)                                                                                    \

@@ -107,7 +107,7 @@ int swell_decline(const char* name, const char* reason) {
 swell_sweep* swell_begin(const swell_nest* nest, int threads) {
   const swell::Shape shape = shape_of(*nest);
   const Plan plan = settings().stress ? make_stress_plan(shape) : make_plan(shape, swell::this_machine());
-  const char* obstacle = !plan.worthwhile                      ? "too small or thin to gain"
+  const char* obstacle = !plan.worthwhile                    ? "too small or thin to gain"
                          : swell::cpu::float_traps_enabled() ? "floating-point traps are enabled"
                                                              : nullptr;
   if (!obstacle) {
@@ -150,6 +150,10 @@ const swell_block* swell_next_block(swell_worker* worker) {
   }
   swell::cpu::exchange_float_mode(worker->own_mode);
   return nullptr;
+}
+
+int swell_run_alone(swell_sweep* sweep) {
+  return sweep->plan.on_lanes && sweep->workers.size() == 1 && !swell_next_block(swell_join(sweep));
 }
 
 void swell_fail(swell_worker* worker) {

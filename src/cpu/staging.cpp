@@ -205,7 +205,8 @@ void Stage::load_reversed(const swell_block& block) const {
 void Stage::store(const swell_block& block) const {
   if (window_.access == SWELL_READ) return;
   const int size = window_.element_size;
-  if (layout_ == Layout::kOneLine) return copy_elements(size, row_start(block, 0), row_stride_, line_, size, block.rows);
+  if (layout_ == Layout::kOneLine)
+    return copy_elements(size, row_start(block, 0), row_stride_, line_, size, block.rows);
   Patch patch = patch_of(block, {0, block.steps});
   if (block.column >= skew_ * (block.rows - 1) && block.column + block.steps <= plane_columns_) {
     return transposes_.store(patch);

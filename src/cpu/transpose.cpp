@@ -51,7 +51,7 @@ using Tag = hn::CappedTag<T, kTransposeGrain>;
 template <class T>
 constexpr int kSide = hn::MaxLanes(Tag<T>());
 template <class T>
-using Square = hn::Vec<Tag<T>>[kSide<T>];
+using Square = hn::Vec<Tag<T> >[kSide<T>];
 
 // Rounds of perfect shuffles: within 16-byte blocks first, where they are cheapest, then of whole blocks.
 template <class T>
@@ -133,7 +133,7 @@ HWY_INLINE void copy_square(const Place place, const Move& move) {
 
 template <class T, Way way>
 struct MoveWhole {
-  HWY_INLINE void operator()(int /*row*/, hn::Vec<Tag<T>>& v, T* address) const {
+  HWY_INLINE void operator()(int /*row*/, hn::Vec<Tag<T> >& v, T* address) const {
     if constexpr (way == Way::kLoad) {
       v = hn::LoadU(Tag<T>(), address);
     } else {
@@ -147,7 +147,7 @@ template <class T, Way way>
 struct MovePart {
   int first[kSide<T>], end[kSide<T>];
 
-  HWY_INLINE void operator()(int k, hn::Vec<Tag<T>>& v, T* address) const {
+  HWY_INLINE void operator()(int k, hn::Vec<Tag<T> >& v, T* address) const {
     const Tag<T> d;
     if constexpr (HWY_MEM_OPS_MIGHT_FAULT) {
       if (end[k] - first[k] == kSide<T>) return MoveWhole<T, way>()(k, v, address);

@@ -68,8 +68,8 @@ void cut_plane(Plan& plan) {
   plan.strip_height = plan.block_rows;
   const double step_work = point_work(plan) * static_cast<double>(plan.strip_height);
   const long least_width = between(4 * kHandOverWork / step_work, 1, columns);
-  plan.tile_width = shape.coupled ? std::max(columns / kTilesPerStrip, least_width)
-                                  : columns + shape.tile_skew * plan.strip_height;
+  plan.tile_width =
+      shape.coupled ? std::max(columns / kTilesPerStrip, least_width) : columns + shape.tile_skew * plan.strip_height;
   if (plan.on_lanes) plan.tile_width = round_up(plan.tile_width, plan.chunk_steps);
 }
 
@@ -149,7 +149,8 @@ std::string to_string(const Plan& plan) {
   text += " cells in tiles of " + std::to_string(plan.strip_height) + " x " + std::to_string(plan.tile_width) +
           ", skew " + std::to_string(plan.shape.tile_skew);
   if (plan.on_lanes) {
-    text += "; on lanes, " + std::to_string(plan.block_rows) + " rows by " + std::to_string(plan.chunk_steps) + " steps";
+    text +=
+        "; on lanes, " + std::to_string(plan.block_rows) + " rows by " + std::to_string(plan.chunk_steps) + " steps";
   }
   return text;
 }

@@ -20,7 +20,8 @@ class Distances {
   Distances(std::initializer_list<Offset<N>> distances) : distances_(distances) {
     for (const Offset<N>& distance : distances_) {
       if (distance <= Offset<N>{}) {
-        throw std::invalid_argument("swell: a distance must lead to an earlier cell: its first nonzero part is positive");
+        throw std::invalid_argument(
+            "swell: a distance must lead to an earlier cell: its first nonzero part is positive");
       }
     }
   }

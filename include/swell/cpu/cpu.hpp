@@ -43,8 +43,8 @@ template <int N, class Visit>
   };
   if (shape.order == SWELL_DIAGONAL) {
     for (long step = 0; step < block.steps; ++step) {
-      const long end = SWELL_END_ROW(block, step, skew);
-      for (long row = SWELL_FIRST_ROW(block, step, skew, columns); row < end; ++row) {
+      const long end = swell_end_row(block.column + step, block.rows, skew);
+      for (long row = swell_first_row(block.column + step, columns, skew); row < end; ++row) {
         run_cell(row, block.column + step - skew * row);
       }
     }
@@ -89,7 +89,8 @@ void run_promised(const Cpu& cpu, const Space<N>& space, const Promise& promise,
   const long cost = cpu.cost > 0 ? cpu.cost : kUnknownCost;
   if (worth_planning<N>(space.extent(), cost)) {
     std::vector<Distance> distances;
-    for (const Offset<N>& distance : Distances<N>(promise)) std::ranges::copy(distance, distances.emplace_back().begin());
+    for (const Offset<N>& distance : Distances<N>(promise))
+      std::ranges::copy(distance, distances.emplace_back().begin());
     Shape shape = shape_of<N>(space.extent(), cost);
     fit_to_dependences(shape, distances);
     const BoundIndices<N> cells{space};
@@ -172,7 +173,8 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
 
   using Kernel = LaneKernel<kBytes, N, Body, decltype(Shared<N, Operand>::bound)...>;
   const Kernel kernel{body, {std::get<k>(shared).bound...}, footprints, description.shape.row_skew};
-  swell_lanes lanes{{}, Kernel::kWidest, 0, static_cast<int>(description.windows.size()), description.windows.data(), &kernel};
+  swell_lanes lanes{
+      {}, Kernel::kWidest, 0, static_cast<int>(description.windows.size()), description.windows.data(), &kernel};
   lanes.run[kBytes / 32] = Kernel::run;
   const auto visit = [&](const Place<N>& place) { body(handle_at<false>(std::get<k>(shared).bound, place)...); };
   if (!run_team<N>(cpu, description.shape, description.windows.empty() ? nullptr : &lanes, visit)) return false;

@@ -73,7 +73,8 @@ struct LaneSource {
 template <int N, class Operand, int W, bool kEdge, class Bit>
 auto lane_handle(const Operand& /*operand*/, const Staged& staged, const LanePlace<W, kEdge, Bit>& place) {
   using Source = LaneSource<Operand, N, W, kEdge, Bit>;
-  if (Source::kKind == SWELL_GRID) SWELL_PREFETCH(staged.ahead, place.step, place.row, W, !std::is_const_v<typename Operand::Element>);
+  if (Source::kKind == SWELL_GRID)
+    SWELL_PREFETCH(staged.ahead, place.step, place.row, W, !std::is_const_v<typename Operand::Element>);
   return Operand::handle(Source{staged, place});
 }
 
@@ -84,7 +85,7 @@ auto lane_handle(const BoundIndices<N>& operand, const Staged& staged, const Lan
   const L rows = L(SWELL_EACH(typename L::Vector, swell_lane)) + place.row;
   std::array<L, N> at;
   for (int axis = 0; axis < N; ++axis) {
-    const L k = axis == N - 1 ? block.column + place.step - place.skew * rows
+    const L k = axis == N - 1   ? block.column + place.step - place.skew * rows
                 : axis == N - 2 ? block.row + rows
                                 : L(block.outer[axis]);
     at[axis] = operand.space[axis].first + k * operand.space[axis].step;
@@ -126,11 +127,11 @@ struct LaneKernel {
     const Staged staged[] = {staged_of(footprints[k])...};
     const Lanes<Bit, W> lane(SWELL_EACH(typename decltype(lane)::Vector, swell_lane));
     for (long step = 0; step < block.steps; ++step) {
-      const long first = kEdge ? SWELL_FIRST_ROW(block, step, row_skew, columns) : 0;
-      const long end = kEdge ? SWELL_END_ROW(block, step, row_skew) : block.rows;
+      const long first = kEdge ? swell_first_row(block.column + step, columns, row_skew) : 0;
+      const long end = kEdge ? swell_end_row(block.column + step, block.rows, row_skew) : block.rows;
       for (long row = first & -W; row < end; row += W) {
-        const LanePlace<W, kEdge, Bit> place{step, row, row_skew,
-                                             lane >= static_cast<Bit>(first - row) && lane < static_cast<Bit>(end - row)};
+        const LanePlace<W, kEdge, Bit> place{
+            step, row, row_skew, lane >= static_cast<Bit>(first - row) && lane < static_cast<Bit>(end - row)};
         cell(lane_handle<N>(std::get<k>(operands), staged[k], place)...);
       }
     }

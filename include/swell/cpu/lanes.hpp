@@ -107,11 +107,11 @@ detail::Common<A, B> select(bool condition, const A& a, const B& b) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators.
-#define SWELL_COMPARISON(op)                                                                  \
-  template <class A, class B>                                                                 \
-    requires detail::OnLanes<A, B>                                                            \
-  auto operator op(const A& a, const B& b) {                                                  \
-    using L = detail::Promoted<A, B>;                                                         \
+#define SWELL_COMPARISON(op)                                                                           \
+  template <class A, class B>                                                                          \
+    requires detail::OnLanes<A, B>                                                                     \
+  auto operator op(const A& a, const B& b) {                                                           \
+    using L = detail::Promoted<A, B>;                                                                  \
     return detail::MaskOf<L>{decltype(detail::MaskOf<L>::bits)((typename L::Bits)(L(a).v op L(b).v))}; \
   }
 SWELL_COMPARISON(<)
@@ -122,18 +122,18 @@ SWELL_COMPARISON(==)
 SWELL_COMPARISON(!=)
 #undef SWELL_COMPARISON
 
-#define SWELL_LOGIC(op, bitwise)                                                 \
-  template <class Bit, class Other, int W>                                       \
-  Mask<Bit, W> operator op(const Mask<Bit, W>& a, const Mask<Other, W>& b) {     \
-    return {Lanes<Bit, W>(a.bits.v bitwise Lanes<Bit, W>(b.bits).v)};            \
-  }                                                                              \
-  template <class Bit, int W>                                                    \
-  Mask<Bit, W> operator op(const Mask<Bit, W>& a, bool b) {                      \
-    return a op Mask<Bit, W>{b ? -1 : 0};                                        \
-  }                                                                              \
-  template <class Bit, int W>                                                    \
-  Mask<Bit, W> operator op(bool a, const Mask<Bit, W>& b) {                      \
-    return b op a;                                                               \
+#define SWELL_LOGIC(op, bitwise)                                             \
+  template <class Bit, class Other, int W>                                   \
+  Mask<Bit, W> operator op(const Mask<Bit, W>& a, const Mask<Other, W>& b) { \
+    return {Lanes<Bit, W>(a.bits.v bitwise Lanes<Bit, W>(b.bits).v)};        \
+  }                                                                          \
+  template <class Bit, int W>                                                \
+  Mask<Bit, W> operator op(const Mask<Bit, W>& a, bool b) {                  \
+    return a op Mask<Bit, W>{b ? -1 : 0};                                    \
+  }                                                                          \
+  template <class Bit, int W>                                                \
+  Mask<Bit, W> operator op(bool a, const Mask<Bit, W>& b) {                  \
+    return b op a;                                                           \
   }
 SWELL_LOGIC(&&, &)
 SWELL_LOGIC(||, |)
@@ -169,17 +169,17 @@ using Shifted = Lanes<decltype(+ElementOf<A>{}), kLaneCount<A, B>>;
 
 }  // namespace detail
 
-#define SWELL_ARITHMETIC(op, Result, right)             \
-  template <class A, class B>                           \
-    requires detail::OnLanes<A, B>                      \
-  auto operator op(const A& a, const B& b) {            \
-    using L = detail::Result<A, B>;                     \
-    const L x(a), y(b);                                 \
-    return L(x.v op detail::right(x, y).v);             \
-  }                                                     \
-  template <class T, int W, class B>                    \
-  Lanes<T, W>& operator op##=(Lanes<T, W>& a, const B& b) { \
-    return a = a op b;                                  \
+#define SWELL_ARITHMETIC(op, Result, right)                  \
+  template <class A, class B>                                \
+    requires detail::OnLanes<A, B>                           \
+  auto operator op(const A& a, const B& b) {                 \
+    using L = detail::Result<A, B>;                          \
+    const L x(a), y(b);                                      \
+    return L(x.v op detail::right(x, y).v);                  \
+  }                                                          \
+  template <class T, int W, class B>                         \
+  Lanes<T, W>& operator op##=(Lanes<T, W>& a, const B & b) { \
+    return a = a op b;                                       \
   }
 SWELL_ARITHMETIC(+, Promoted, as_is)
 SWELL_ARITHMETIC(-, Promoted, as_is)

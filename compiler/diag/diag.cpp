@@ -1,0 +1,111 @@
+#include "diag/diag.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "diag/wording.hpp"
+
+namespace swell::diag {
+namespace {
+
+std::string heading(const ir::Site& site, const char* kind, const std::string& text) {
+  return fmt::format("{}:{}:{}: {}: {}\n", site.file, site.line, site.column, kind, text);
+}
+
+// The line, without control characters that a terminal would obey, and a caret under the site.
+std::string excerpt(const ir::Site& site) {
+  if (site.column < 1 || site.column > std::ssize(site.line_text) + 1) return {};
+  std::string shown = site.line_text, indent;
+  for (char& c : shown) c = static_cast<unsigned char>(c) < ' ' && c != '\t' ? ' ' : c;
+  for (const char c : shown.substr(0, site.column - 1)) {
+    const bool continues_a_character = (static_cast<unsigned char>(c) & 0xc0) == 0x80;
+    if (!continues_a_character) indent += c == '\t' ? '\t' : ' ';
+  }
+  return fmt::format("{:5} | {}\n      | {}^\n", site.line, shown, indent);
+}
+
+std::string words_for(const ir::DistanceRange& range) {
+  if (range.least && range.least == range.greatest) return std::to_string(*range.least);
+  if (!range.least && !range.greatest) return "*";
+  return (range.least ? std::to_string(*range.least) : "") + ".." +
+         (range.greatest ? std::to_string(*range.greatest) : "");
+}
+
+const char* words_for(ir::Fold fold) {
+  switch (fold) {
+    case ir::Fold::kNone: return "is private";
+    case ir::Fold::kLast: return "is private, and keeps the last cell's value";
+    case ir::Fold::kFlag: return "is a flag";
+    case ir::Fold::kSum: return "is a sum";
+    case ir::Fold::kProduct: return "is a product";
+    case ir::Fold::kMin:
+    case ir::Fold::kMinNumber: return "is a minimum";
+    case ir::Fold::kMax:
+    case ir::Fold::kMaxNumber: return "is a maximum";
+    default: return "is a bitwise or logical reduction";
+  }
+}
+
+}  // namespace
+
+std::string error(const ir::Refusal& refusal) {
+  return heading(refusal.site, "error", wording_of(refusal).cause) + excerpt(refusal.site);
+}
+
+std::string kept_serial(const ir::Site& directive, const ir::Refusal& refusal) {
+  const Wording wording = wording_of(refusal);
+  const ir::Site& site = refusal.site.line > 0 ? refusal.site : directive;
+  return heading(site, "warning", "nest kept serial: " + wording.cause) + excerpt(site) +
+         heading(directive, "note", wording.remedy);
+}
+
+std::string failure_of(const ir::Check& check) {
+  switch (check.kind) {
+    case ir::Check::kInRange: return "an index or a bound wraps around";
+    case ir::Check::kWithinRows: return fmt::format("the indices of '{}' leave their row", check.subject);
+    default: return fmt::format("'{}' may overlap '{}'", check.subject, check.other);
+  }
+}
+
+std::string report(const ir::Nest& nest, const ir::Schedule& schedule) {
+  const ir::Site& site = nest.directive.site;
+  const auto* plan = std::get_if<ir::LanePlan>(&schedule.lanes);
+  std::string text = heading(
+      site, "remark", fmt::format("wavefront({}) runs on threads{}", nest.loops.size(), plan ? " and lanes" : ""));
+  std::string distances;
+  for (const std::vector<ir::DistanceRange>& distance : schedule.distances) {
+    std::vector<std::string> parts;
+    parts.reserve(distance.size());
+    for (const ir::DistanceRange& range : distance) parts.push_back(words_for(range));
+    distances += fmt::format(" ({})", fmt::join(parts, ","));
+  }
+  text += heading(
+      site, "note",
+      fmt::format("distances{}:{}", schedule.promised ? ", as promised" : "", distances.empty() ? " none" : distances));
+  if (nest.loops.size() > 1)
+    text += heading(site, "note",
+                    fmt::format("skew {} between tiles, and {} between rows", schedule.tile_skew, schedule.row_skew));
+  for (std::size_t k = 0; k < nest.scalars.size(); ++k) {
+    text += heading(nest.scalars[k].site, "note",
+                    fmt::format("'{}' {}", nest.scalars[k].site.text, words_for(schedule.folds[k])));
+  }
+  std::string previous;
+  for (const ir::Check& check : schedule.checks) {
+    if (std::exchange(previous, failure_of(check)) != failure_of(check))
+      text += heading(site, "note", "runs as written if " + previous);
+  }
+  if (!plan) {
+    const auto& refusal = std::get<ir::Refusal>(schedule.lanes);
+    text += heading(refusal.site, "note", "not on lanes: " + wording_of(refusal).cause);
+    return refusal.site.line == site.line ? text : text + excerpt(refusal.site);
+  }
+  for (const auto& [k, placement] : plan->placements) {
+    const ir::Site& access = nest.accesses[k].site;
+    if (placement.window < 0)
+      text += heading(access, "note", fmt::format("'{}' is touched one lane at a time", access.text));
+  }
+  return text;
+}
+
+}  // namespace swell::diag

@@ -1,0 +1,22 @@
+/// All the words that the translator says. Each function that returns a message returns whole lines.
+#pragma once
+
+#include <string>
+
+#include "ir/schedule.hpp"
+
+namespace swell::diag {
+
+/// A mistake in a directive.
+std::string error(const ir::Refusal& refusal);
+
+/// Why the nest under `directive` stays as it is, and what would help.
+std::string kept_serial(const ir::Site& directive, const ir::Refusal& refusal);
+
+/// What was done to a nest, for --swell-report.
+std::string report(const ir::Nest& nest, const ir::Schedule& schedule);
+
+/// What it means that a check has failed, as a phrase for the runtime to print.
+std::string failure_of(const ir::Check& check);
+
+}  // namespace swell::diag

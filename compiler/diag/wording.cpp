@@ -1,0 +1,123 @@
+#include "diag/wording.hpp"
+
+#include <fmt/format.h>
+
+namespace swell::diag {
+namespace {
+
+using ir::Reason;
+
+#define SWELL_PROMISE "if a cell needs only cells at or before it on every axis, add 'depend(upwind)'"
+
+// {0} is what stands at the site, and {1} the refusal's detail.
+Wording pattern_of(Reason reason) {
+  switch (reason) {
+    case Reason::kUnknownDirective:
+      return {"unknown directive '{0}'; write 'acc wavefront(N)' or 'swell wavefront(N)'"};
+    case Reason::kExpectedToken: return {"expected {1} in the wavefront directive"};
+    case Reason::kBadDepth: return {"the number of loops in 'wavefront(N)' must be 1, 2, 3 or 4"};
+    case Reason::kUnknownClause: return {"unknown clause '{0}'; the clauses are 'depend', 'private' and 'reduction'"};
+    case Reason::kBadDistance:
+      return {"a distance must lead to an earlier cell: its first nonzero part must be positive"};
+    case Reason::kWrongDistanceLength: return {"a distance must have one part for each of the {1} loops"};
+    case Reason::kUnknownOperator:
+      return {"unknown reduction operator '{0}'; the operators are + * min max & | ^ && ||"};
+    case Reason::kUnknownVariable: return {"no variable named '{0}' is declared here"};
+    case Reason::kListedTwice: return {"'{0}' is listed twice"};
+    case Reason::kNoLoop: return {"a wavefront directive must be followed by a 'for' loop"};
+    case Reason::kTooFewLoops: return {"'wavefront({0})' needs {0} nested loops, but there are only {1}"};
+
+    case Reason::kCannotParse:
+      return {"Clang, which Swell reads source with, rejects this: {1}",
+              "move the nest to a file that Clang can compile"};
+    case Reason::kInMacro:
+      return {"the nest begins or ends within a macro, or is in a header that Swell cannot rewrite",
+              "write the directive and its loops in a source file or an ordinary header"};
+    case Reason::kInTemplate:
+      return {"the nest is in a template", "move it to a function that is not a template, or use the library"};
+    case Reason::kInConstexpr: return {"the nest is in a constexpr function", "move it to an ordinary function"};
+    case Reason::kInOtherNest: return {"the nest is within the cell of another", "remove one of the two directives"};
+    case Reason::kOtherPragma: return {"another pragma also applies to the loop", "remove that pragma"};
+    case Reason::kDormantOpenMp:
+      return {"Swell's threads would switch on this OpenMP pragma",
+              "compile with -fopenmp, or put the pragma under '#ifdef _OPENMP'"};
+    case Reason::kPreprocessorLine: return {"this preprocessor line is within the nest", "move it above the directive"};
+    case Reason::kImperfectNest:
+      return {"'{0}' stands between the loops", "move it into the innermost loop or out of the nest, or lower N"};
+    case Reason::kLoopForm:
+      return {"this loop does not count an integer towards a bound in constant steps",
+              "write it like 'for (i = first; i < end; i++)'"};
+    case Reason::kBoundVaries:
+      return {"the bounds of the loop on '{0}' may change within the nest",
+              "compute them before the nest, and test any other limit in the body"};
+    case Reason::kIndexAssigned: return {"the index '{0}' is assigned within its loop", "assign a copy of it"};
+    case Reason::kLeavesNest:
+      return {"'{0}' leaves the nest, so later cells must not run",
+              "record the event in a flag, and act on it after the nest"};
+    case Reason::kCannotCopy: return {"'{0}' cannot be run by several threads", "move it out of the nest"};
+    case Reason::kThreadLocal:
+      return {"'{0}' is different in each thread", "copy it to a local variable before the nest"};
+    case Reason::kTooLarge:
+      return {"the body is beyond the limits of the analysis",
+              "move the body to a function in another file, and " SWELL_PROMISE};
+    case Reason::kHiddenCall: return {"Swell cannot see what '{0}' reads and writes", SWELL_PROMISE};
+    case Reason::kHiddenConstruct: return {"Swell cannot follow what '{0}' does", SWELL_PROMISE};
+    case Reason::kUnknownAddress:
+      return {"which element '{0}' touches is not known before the nest runs", SWELL_PROMISE};
+    case Reason::kUnknownExtent:
+      return {"'{0}' may read what '{1}' writes, as its index is not known before the nest runs",
+              "if the arrays never overlap, declare both pointers 'restrict'"};
+    case Reason::kSameElement:
+      return {"every cell may write the one element '{0}'", "work on a local variable, and store it after the nest"};
+    case Reason::kChain:
+      return {"through '{0}' and the write to '{1}', a cell may need a far later column of an earlier row",
+              "check the indices, or reorder the loops; if the real distances are short, list them in 'depend(...)'"};
+    case Reason::kEveryCellDepends:
+      return {"through '{0}' and the write to '{1}', each iteration of the one loop may need an earlier one",
+              "a wavefront needs two loops or more; raise N if the body has another"};
+    case Reason::kCarriedScalar:
+      return {"each cell needs the '{0}' that the cell before it left",
+              "if every cell assigns it before reading it, list it in 'private({0})'; if it only gathers a result, use "
+              "'reduction'"};
+    case Reason::kRealReduction:
+      return {"gathering '{0}' in another order could change its value",
+              "if that is acceptable, add 'reduction({1}: {0})'"};
+    case Reason::kConditionalScalar:
+      return {"only some cells assign '{0}', and it is read after the nest",
+              "if its last value is not needed, list it in 'private({0})'"};
+    case Reason::kNotTheReduction:
+      return {"the cells do not update '{0}' as its 'reduction' clause says", "make the clause and the body agree"};
+    case Reason::kReadBeforeWritten:
+      return {"'{0}' is private, but a cell reads it before writing it", "assign it at the top of the body"};
+    case Reason::kReachedOtherwise:
+      return {"each thread needs its own '{0}', but other code may reach the original",
+              "declare it within the nest, or work on a local copy"};
+    case Reason::kPrivatePointer:
+      return {"'{0}' cannot be copied for each thread: it is a pointer to shared memory, a class or over 1 MiB",
+              "declare the scratch as an array within the body"};
+    case Reason::kNoHyperplane: return {"no hyperplane holds independent cells", "use --swell-target=cpu"};
+
+    case Reason::kNoLaneForm: return {"this has no form on lanes"};
+    case Reason::kPromised: return {"Swell cannot see all that this touches"};
+    case Reason::kNoRowRecurrence:
+      return {"no cell needs an earlier one in its row, so the host compiler can vectorise the rows"};
+    case Reason::kRowsDepend: return {"a row needs all of the row above"};
+    case Reason::kLaneByLane: return {"too much would run one lane at a time, such as this"};
+    case Reason::kTooManyWindows: return {"the cell touches too many arrays"};
+    case Reason::kHostArithmetic: return {"the flags ask for arithmetic that lanes do not have"};
+    case Reason::kOtherTarget: return {"the target is OpenMP"};
+  }
+  return {};
+}
+
+}  // namespace
+
+Wording wording_of(const ir::Refusal& refusal) {
+  const Wording pattern = pattern_of(refusal.reason);
+  const auto filled = [&](const std::string& text) {
+    return fmt::format(fmt::runtime(text), refusal.site.text, refusal.detail);
+  };
+  return {filled(pattern.cause), filled(pattern.remedy)};
+}
+
+}  // namespace swell::diag

@@ -1,0 +1,27 @@
+/// Writes the source that the host compiler builds: the user's text, with a sweep before each nest that has a
+/// schedule, and the lane functions at the top.
+#pragma once
+
+#include <optional>
+
+#include "ir/schedule.hpp"
+#include "ir/unit.hpp"
+
+namespace swell::emit {
+
+enum class Target { kCpu, kOpenMp };
+
+struct Options {
+  Target target = Target::kCpu;
+  std::vector<std::string> flags;      ///< The user's, for the host compiler.
+  std::optional<std::string> kept_as;  ///< The name under which the user will read the output.
+};
+
+/// Takes from a schedule what the target or the host's flags cannot do.
+std::variant<ir::Refusal, ir::Schedule> fit_to_target(const ir::Unit& unit, const ir::Nest& nest, ir::Schedule schedule,
+                                                      const Options& options);
+
+/// `schedules` has an entry for each of the unit's annotations, null for those kept serial.
+std::string emit_unit(const ir::Unit& unit, const std::vector<const ir::Schedule*>& schedules, const Options& options);
+
+}  // namespace swell::emit

@@ -1,0 +1,22 @@
+/// What stands in place of the directive. The loop as written follows it, for whenever the sweep does not run:
+///
+///     { int swell_done = 0;
+///       if (the nest is large enough) if (every check holds) { the target's sweep; swell_done = 1; }
+///       if (!swell_done) { for (...) ... }
+///     }
+#pragma once
+
+#include "emit/cell.hpp"
+#include "emit/emit.hpp"
+#include "emit/lane_function.hpp"
+
+namespace swell::emit {
+
+/// Leaves two blocks open, for the caller to close after the user's loops.
+void print_entry(Printer& printer, const Rewrite& rewrite, Target target, const Host& host);
+
+/// Warnings that are meant for code which people write, and the end of that.
+void mute_warnings(Printer& printer, const Host& host, bool is_cxx);
+void restore_warnings(Printer& printer);
+
+}  // namespace swell::emit

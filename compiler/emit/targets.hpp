@@ -1,0 +1,22 @@
+/// What each target prints once the checks have passed and the rows' arrays exist: the sweep, the variables' final
+/// values, and `swell_done = 1`.
+#pragma once
+
+#include "emit/cell.hpp"
+#include "emit/invariants.hpp"
+#include "emit/lane_function.hpp"
+
+namespace swell::emit {
+
+/// The invariants that print_cpu_sweep will ask for.
+std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite);
+/// Describes the nest to the runtime, and runs the blocks that it hands out.
+void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants);
+
+/// Hyperplane order, with a barrier for each: plain OpenMP that needs no runtime.
+void print_openmp_sweep(Printer& printer, const Rewrite& rewrite);
+
+/// The nest's name in the runtime's messages, as a literal.
+std::string runtime_name(const ir::Nest& nest);
+
+}  // namespace swell::emit

@@ -1,0 +1,193 @@
+/// The state of a symbolic run. Its methods are spread over the lower_*.cpp files by what they lower.
+#pragma once
+
+#include <clang/AST/ExprCXX.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <memory>
+
+#include "frontend/lowering.hpp"
+
+namespace swell::frontend {
+
+using Variable = const clang::VarDecl*;
+
+/// What a run found out too late. The next run knows it from the start.
+struct Lessons {
+  llvm::SetVector<Variable> assigned;  ///< Scalars from outside the nest that the cell assigns.
+  std::set<Variable> in_memory;        ///< The cell's own scalars whose address it takes.
+};
+struct Restart {};
+
+/// What an lvalue designates.
+struct Place {
+  enum Kind { kVariable, kMemory, kTemporary, kChoice };
+
+  Kind kind = kMemory;
+  clang::QualType type = {};
+  const clang::Expr* origin = nullptr;
+  Variable variable = nullptr;
+  ir::Value value = nullptr;  ///< The address, the temporary's value, or the condition of the choice.
+  std::shared_ptr<const Place> first = nullptr, second = nullptr;
+  bool punned = false;  ///< Reached through a union or a bit-field, where the aliasing rules do not tell types apart.
+};
+
+/// One way through the statements so far.
+struct Path {
+  ir::Value guard = nullptr;  ///< Relative to the function that is being inlined.
+  llvm::MapVector<Variable, ir::Value> variables;
+};
+
+class Lowerer {
+ public:
+  Lowerer(const Surroundings& surroundings, const ir::Directive& directive, Lessons& lessons);
+
+  /// Throws Restart or ir::Refusal.
+  ir::Nest run(const std::vector<const clang::ForStmt*>& loops);
+
+ private:
+  using Value = ir::Value;
+
+  struct Return {
+    Path path;
+    Place result;
+  };
+
+  /// The cell, or a function inlined into it.
+  struct Frame {
+    const clang::FunctionDecl* function = nullptr;
+    const clang::Expr* call = nullptr;
+    Value outer_guard = nullptr;
+    Value object = nullptr;  ///< `this`.
+    std::vector<Return> returns = {};
+  };
+
+  /// Where `break` and `continue` lead.
+  struct Jumps {
+    std::vector<Path> breaks, continues;
+    bool is_switch = false;
+  };
+
+  /// Enough to forget an attempt at a loop.
+  struct Checkpoint {
+    Path path;
+    std::size_t accesses, escaping, returns;
+    std::vector<Jumps> jumps;
+    long cost;
+    std::map<Value, Value> fetched;
+  };
+
+  // lower_nest.cpp
+  void lower_header(const clang::ForStmt& loop);
+  long step_of(const clang::ForStmt& loop, Variable index);
+  void collect_scalars();
+  void require_only_name(Variable variable, bool addressed_ok);
+  [[nodiscard]] const ir::Directive::Variable* listing_of(Variable variable) const;
+
+  // lower_statements.cpp
+  void statement(const clang::Stmt* statement);
+  void declare(Variable variable);
+  void bind(Variable variable, const Place& source);
+  void branch(Value condition, llvm::function_ref<void()> if_true, llvm::function_ref<void()> if_false);
+  void join(std::vector<Path> paths);
+  void lower_switch(const clang::SwitchStmt& choice);
+  Path leave();
+
+  // lower_loops.cpp
+  struct LoopParts {
+    const clang::Stmt* whole;
+    const clang::Expr *condition, *increment;
+    const clang::Stmt* body;
+    bool tests_first;
+  };
+  void loop(const LoopParts& parts);
+  bool unroll(const LoopParts& parts);
+  void summarise(const LoopParts& parts);
+  void iterate(const LoopParts& parts, std::vector<Path>& exits, bool& decided);
+  [[nodiscard]] Checkpoint checkpoint() const;
+  void restore(const Checkpoint& saved);
+
+  // lower_expressions.cpp
+  Value value(const clang::Expr* expression);
+  Value condition(const clang::Expr* expression) { return graph_.nonzero(value(expression)); }
+  Place evaluate(const clang::Expr* expression);
+  Place evaluate_kind(const clang::Expr* expression);
+  Value folded(const clang::Expr* expression);
+  Place cast(const clang::CastExpr& cast);
+  Place unary(const clang::UnaryOperator& operation);
+  Place binary(const clang::BinaryOperator& operation);
+  Place member(const clang::MemberExpr& access);
+  Place choose(const clang::ConditionalOperator& choice);
+  Place unknown(const clang::Stmt* statement);
+  Value arithmetic(clang::BinaryOperatorKind kind, Value a, clang::QualType a_type, Value b, clang::QualType b_type);
+  Value converted(Value value, clang::QualType type);
+
+  // lower_calls.cpp
+  Place call(const clang::CallExpr& call);
+  Place construct(const clang::CXXConstructExpr& construction);
+  Value builtin(const clang::CallExpr& call, const clang::FunctionDecl& callee);
+  const clang::FunctionDecl* inlinable(const clang::FunctionDecl* callee) const;
+  Place inlined(const clang::Expr& call, const clang::FunctionDecl& callee, Value object,
+                const std::vector<Place>& arguments);
+  Place hidden_call(const clang::Expr& call, const std::vector<Place>& arguments);
+
+  // lower_memory.cpp
+  [[nodiscard]] ir::Type type_of(clang::QualType type) const;
+  [[nodiscard]] static bool is_scalar(clang::QualType type);
+  Value size_of(clang::QualType type);
+  Place variable(Variable variable, const clang::Expr* origin);
+  Value entry_value(Variable variable);
+  Value current(const Path& path, Variable variable);
+  Value outer_address(Variable variable);
+  Value address(const Place& place);
+  Value offset(Value pointer, long bytes);
+  Value read(const Place& place);
+  Value load(const Place& place);
+  void write(const Place& place, Value value);
+  void record(const Place& place, Value value, bool is_store);
+  [[nodiscard]] bool may_fetch(Value address);
+  Place temporary(const clang::Expr* origin, Value value) const;
+  static Place memory(const clang::Expr* origin, clang::QualType type, Value address);
+  Value opaque(const clang::Stmt* where, ir::Type type, std::vector<Value> args = {});
+  Value local_address();
+  void hide(ir::Reason reason, const clang::Stmt* where);
+
+  [[nodiscard]] Value guard() { return graph_.both(frames_.back().outer_guard, path_.guard); }
+  /// Within an inlined function from a system header, the site is the user's call.
+  [[nodiscard]] ir::Site site(const clang::Stmt* statement) const;
+  [[nodiscard]] bool in_cell_text() const { return frames_.size() == 1; }
+
+  const Surroundings& surroundings_;
+  clang::ASTContext& context_;
+  Lessons& lessons_;
+  ir::Nest nest_;
+  ir::Graph& graph_;
+
+  Path path_;
+  std::vector<Frame> frames_;
+  std::vector<Jumps> jumps_;
+  /// Variables that designate something else: references, and those that live in the cell's own storage.
+  std::map<Variable, Place> places_;
+  std::set<Variable> owned_;  ///< Declared by the cell or by a function inlined into it.
+  std::vector<Variable> indices_;
+  llvm::SetVector<Variable> read_from_outside_;
+  /// Outer variables that are reached other than by their name in the cell's text, and where.
+  std::map<Variable, ir::Site> addressed_, named_by_callee_;
+  std::map<Variable, ir::Site> first_assignment_;
+  std::map<const clang::Expr*, std::string> array_sizes_;  ///< `sizeof` texts of variable-length arrays, by bound.
+
+  /// What memory is known to hold since the last store, and under which guard.
+  struct Known {
+    Value address, guard, value;
+  };
+  std::vector<Known> known_;
+  std::map<Value, Value> fetched_;
+  /// Addresses of objects that certainly exist, and of their members.
+  std::set<Value> safe_roots_;
+  std::map<Value, Variable> index_addresses_;
+  int depth_ = 0;
+  long steps_ = 0;
+};
+
+}  // namespace swell::frontend

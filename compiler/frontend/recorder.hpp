@@ -1,0 +1,32 @@
+/// What only the preprocessor sees: the directives, the user's headers, and OpenMP pragmas that must stay asleep.
+#pragma once
+
+#include <clang/Lex/Preprocessor.h>
+
+#include <map>
+#include <optional>
+
+#include "ir/unit.hpp"
+
+namespace swell::frontend {
+
+struct Pragma {
+  ir::Directive directive;
+  clang::SourceLocation end;         ///< Just past the directive, in a file.
+  clang::SourceLocation next_token;  ///< Where the annotated statement must begin.
+  /// Set if the surroundings alone keep the nest serial.
+  std::optional<ir::Reason> obstacle;
+};
+
+struct Recording {
+  ir::Unit unit;
+  std::map<clang::FileID, int> file_of;
+  std::vector<Pragma> pragmas;
+  /// An OpenMP pragma that the user's flags leave inactive, and that cannot be removed from the output.
+  std::optional<ir::Site> dormant_openmp;
+};
+
+/// Has the preprocessor fill `recording` as it runs.
+void record(clang::Preprocessor& preprocessor, Recording& recording);
+
+}  // namespace swell::frontend

@@ -1,0 +1,158 @@
+#include "frontend/surroundings.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
+
+#include "frontend/walk.hpp"
+
+namespace swell::frontend {
+namespace {
+
+using clang::VarDecl;
+
+enum class Use { kRead, kOverwritten, kEscapes };
+
+bool returns_an_argument(const clang::CallExpr& call) {
+  const clang::FunctionDecl* callee = call.getDirectCallee();
+  if (!callee || !callee->isInStdNamespace() || !callee->getIdentifier()) return false;
+  return callee->getName() == "min" || callee->getName() == "max" || callee->getName() == "clamp";
+}
+
+// Follows the lvalue at the end of the trail up to what consumes it.
+Use use_of(Trail trail) {
+  Use use = Use::kRead;
+  for (std::size_t k = trail.size() - 1; k > 0; --k) {
+    const clang::Stmt* user = trail[k - 1];
+    const auto* operand = llvm::cast<clang::Expr>(trail[k]);
+    if (const auto* cast = llvm::dyn_cast<clang::CastExpr>(user)) {
+      if (cast->getCastKind() == clang::CK_LValueToRValue || cast->getCastKind() == clang::CK_ToVoid) return Use::kRead;
+      if (cast->getCastKind() != clang::CK_NoOp) return Use::kEscapes;
+    } else if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(user)) {
+      if (binary->getOpcode() == clang::BO_Assign && k == trail.size() - 1) use = Use::kOverwritten;
+      if (!binary->isGLValue() || (binary->isCommaOp() && operand == binary->getLHS())) return use;
+    } else if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(user)) {
+      if (!unary->isIncrementDecrementOp()) return Use::kEscapes;
+      if (!unary->isGLValue()) return Use::kRead;
+    } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(user)) {
+      if (!returns_an_argument(*call)) return Use::kEscapes;
+    } else if (llvm::isa<clang::UnaryExprOrTypeTraitExpr>(user)) {
+      return use;
+    } else if (!llvm::isa<clang::Expr>(user)) {
+      const bool binds = llvm::isa<clang::DeclStmt, clang::ReturnStmt, clang::AsmStmt>(user);
+      return binds ? Use::kEscapes : use;
+    } else if (!llvm::isa<clang::ParenExpr, clang::ConditionalOperator, clang::FullExpr>(user)) {
+      return Use::kEscapes;
+    }
+  }
+  return Use::kEscapes;
+}
+
+const VarDecl* variable_of(const clang::Stmt* statement) {
+  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
+  const auto* variable = reference ? llvm::dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+  return variable ? variable->getCanonicalDecl() : nullptr;
+}
+
+std::vector<const VarDecl*> declared_by(const clang::Stmt* statement) {
+  std::vector<const VarDecl*> variables;
+  if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(statement)) {
+    for (const clang::Decl* declaration : declarations->decls()) {
+      if (const auto* variable = llvm::dyn_cast<VarDecl>(declaration)) variables.push_back(variable);
+    }
+  } else if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(statement)) {
+    llvm::append_range(variables, lambda->getCallOperator()->parameters());
+  } else if (const auto* handler = llvm::dyn_cast<clang::CXXCatchStmt>(statement);
+             handler && handler->getExceptionDecl()) {
+    variables.push_back(handler->getExceptionDecl());
+  }
+  return variables;
+}
+
+}  // namespace
+
+Surroundings::Surroundings(const Compilation& compilation, const clang::FunctionDecl& function,
+                           const clang::Stmt* outermost_body, const clang::Stmt* nest)
+    : compilation_(compilation), function_(function), nest_(nest) {
+  for (const clang::DeclContext* scope = &function; scope; scope = scope->getParent()) {
+    if (!scope->isFunctionOrMethod()) continue;
+    for (const clang::Decl* declaration : scope->decls()) {
+      if (const auto* named = llvm::dyn_cast<clang::NamedDecl>(declaration))
+        local_names_.insert(named->getNameAsString());
+    }
+  }
+  for (const VarDecl* parameter : function.parameters()) local_names_.insert(parameter->getNameAsString());
+  walk(outermost_body, [&](Trail trail) {
+    for (const VarDecl* declared : declared_by(trail.back())) {
+      local_names_.insert(declared->getNameAsString());
+      if (llvm::is_contained(trail, nest)) inside_.insert(declared->getCanonicalDecl());
+    }
+    const VarDecl* variable = variable_of(trail.back());
+    if (!variable || inside_.contains(variable)) return true;
+    if (!llvm::is_contained(trail, nest)) {
+      const Use use = use_of(trail);
+      if (use != Use::kOverwritten) read_outside_.insert(variable);
+      if (use == Use::kEscapes) escaping_.insert(variable);
+    } else if (!spellings_.contains(variable)) {
+      named_.push_back(variable);
+      llvm::raw_string_ostream spelling(spellings_[variable]);
+      trail.back()->printPretty(spelling, nullptr, compilation.context.getPrintingPolicy());
+    }
+    return true;
+  });
+}
+
+bool Surroundings::is_own(const VarDecl* variable) const {
+  const clang::DeclContext* scope = variable->getDeclContext();
+  while (llvm::isa<clang::CapturedDecl>(scope)) scope = scope->getParent();
+  return variable->hasLocalStorage() && !variable->getType()->isReferenceType() && scope == &function_;
+}
+
+bool Surroundings::escapes(const VarDecl* variable) const { return !is_own(variable) || escaping_.contains(variable); }
+
+bool Surroundings::read_outside(const VarDecl* variable) const {
+  return escapes(variable) || read_outside_.contains(variable) || variable->hasAttr<clang::CleanupAttr>();
+}
+
+std::optional<std::string> Surroundings::name_of(const VarDecl* variable) const {
+  if (!variable->getIdentifier()) return std::nullopt;
+  const clang::SourceManager& sources = compilation_.context.getSourceManager();
+  const clang::SourceLocation here = sources.getExpansionLoc(nest_->getBeginLoc());
+  const clang::MacroInfo* macro =
+      compilation_.preprocessor.getMacroDefinitionAtLoc(variable->getIdentifier(), here).getMacroInfo();
+  if (macro && macro->isObjectLike()) return std::nullopt;
+  if (const auto known = spellings_.find(variable); known != spellings_.end()) return known->second;
+  // Only a function that the cell calls names it.
+  const bool visible = variable->getLexicalDeclContext()->getRedeclContext()->isTranslationUnit() &&
+                       sources.isBeforeInTranslationUnit(sources.getExpansionLoc(variable->getLocation()), here) &&
+                       !local_names_.contains(variable->getNameAsString()) && !variable->getDescribedVarTemplate() &&
+                       !llvm::isa<clang::VarTemplateSpecializationDecl>(variable);
+  if (!visible) return std::nullopt;
+  return (compilation_.context.getLangOpts().CPlusPlus ? "::" : "") + variable->getNameAsString();
+}
+
+bool mentions(const clang::Stmt* statement, const std::string& name) {
+  bool found = false;
+  walk(statement, [&](Trail trail) {
+    const VarDecl* variable = variable_of(trail.back());
+    const auto* member = llvm::dyn_cast<clang::MemberExpr>(trail.back());
+    found = found || (variable && variable->getNameAsString() == name) ||
+            (member && member->isImplicitAccess() && member->getMemberDecl()->getNameAsString() == name);
+    return !found;
+  });
+  return found;
+}
+
+bool is_declared(const Compilation& compilation, const clang::FunctionDecl& function, const std::string& name) {
+  const auto is_it = [&](const clang::Decl* declaration) {
+    return llvm::isa<VarDecl, clang::FieldDecl>(declaration) &&
+           llvm::cast<clang::NamedDecl>(declaration)->getIdentifier() == &compilation.context.Idents.get(name);
+  };
+  for (const clang::DeclContext* scope = &function; scope; scope = scope->getParent()) {
+    if (llvm::any_of(scope->decls(), is_it)) return true;
+  }
+  return llvm::any_of(function.parameters(), is_it);
+}
+
+}  // namespace swell::frontend

@@ -1,0 +1,54 @@
+/// What the function around a nest does with the variables that the nest uses.
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Decl.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace swell::frontend {
+
+struct Compilation {
+  clang::ASTContext& context;
+  clang::Preprocessor& preprocessor;
+  bool strict_aliasing;
+};
+
+/// Variables are given by their canonical declarations.
+class Surroundings {
+ public:
+  Surroundings(const Compilation& compilation, const clang::FunctionDecl& function, const clang::Stmt* outermost_body,
+               const clang::Stmt* nest);
+
+  [[nodiscard]] const Compilation& compilation() const { return compilation_; }
+  [[nodiscard]] bool declared_in_nest(const clang::VarDecl* variable) const { return inside_.contains(variable); }
+  /// The variables from outside that the nest's own text names, in order of appearance.
+  [[nodiscard]] const std::vector<const clang::VarDecl*>& named_in_nest() const { return named_; }
+  /// Whether code may reach the variable through a pointer made outside the nest, or from another function.
+  [[nodiscard]] bool escapes(const clang::VarDecl* variable) const;
+  [[nodiscard]] bool read_outside(const clang::VarDecl* variable) const;
+  /// Whether it is an automatic variable of the function that holds the nest.
+  [[nodiscard]] bool is_own(const clang::VarDecl* variable) const;
+  /// How to name the variable where the nest begins, if that is possible.
+  [[nodiscard]] std::optional<std::string> name_of(const clang::VarDecl* variable) const;
+
+ private:
+  const Compilation& compilation_;
+  const clang::FunctionDecl& function_;
+  const clang::Stmt* nest_;
+  std::set<const clang::VarDecl*> inside_, escaping_, read_outside_;
+  std::vector<const clang::VarDecl*> named_;
+  std::map<const clang::VarDecl*, std::string> spellings_;
+  std::set<std::string> local_names_;
+};
+
+/// Whether a statement uses a variable of this name.
+bool mentions(const clang::Stmt* statement, const std::string& name);
+/// Whether the function, or a scope around it, declares a variable of this name.
+bool is_declared(const Compilation& compilation, const clang::FunctionDecl& function, const std::string& name);
+
+}  // namespace swell::frontend

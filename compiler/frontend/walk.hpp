@@ -1,0 +1,15 @@
+#pragma once
+
+#include <clang/AST/Stmt.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace swell::frontend {
+
+/// The statements and expressions from a root down to the one being visited, which is the last.
+using Trail = llvm::ArrayRef<const clang::Stmt*>;
+
+/// Visits `root` and all below it in source order, the bodies of lambdas and OpenMP regions included. `visit` returns
+/// whether to look below the statement. It uses no recursion, so no depth of expression can exhaust the stack.
+void walk(const clang::Stmt* root, llvm::function_ref<bool(Trail)> visit);
+
+}  // namespace swell::frontend

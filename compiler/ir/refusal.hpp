@@ -1,0 +1,79 @@
+/// Why Swell does not do something, as data. Only diag/ makes words of it.
+#pragma once
+
+#include <string>
+
+namespace swell::ir {
+
+/// A place in the user's source.
+struct Site {
+  std::string file;
+  int line = 0, column = 0;
+  std::string line_text;
+  std::string text;  ///< What stands there, such as an access or a name.
+};
+
+enum class Reason {
+  // Errors in the directive.
+  kUnknownDirective,
+  kExpectedToken,
+  kBadDepth,
+  kUnknownClause,
+  kBadDistance,
+  kWrongDistanceLength,
+  kUnknownOperator,
+  kUnknownVariable,
+  kListedTwice,
+  kNoLoop,
+  kTooFewLoops,
+  // The nest is kept serial.
+  kCannotParse,
+  kInMacro,
+  kInTemplate,
+  kInConstexpr,
+  kInOtherNest,
+  kOtherPragma,
+  kDormantOpenMp,
+  kPreprocessorLine,
+  kImperfectNest,
+  kLoopForm,
+  kBoundVaries,
+  kIndexAssigned,
+  kLeavesNest,
+  kCannotCopy,
+  kThreadLocal,
+  kTooLarge,
+  kHiddenCall,
+  kHiddenConstruct,
+  kUnknownAddress,
+  kUnknownExtent,
+  kSameElement,
+  kChain,
+  kEveryCellDepends,
+  kCarriedScalar,
+  kRealReduction,
+  kConditionalScalar,
+  kNotTheReduction,
+  kReadBeforeWritten,
+  kReachedOtherwise,
+  kPrivatePointer,
+  kNoHyperplane,
+  // The nest runs on threads, but not on lanes.
+  kNoLaneForm,
+  kPromised,
+  kNoRowRecurrence,
+  kRowsDepend,
+  kLaneByLane,
+  kTooManyWindows,
+  kHostArithmetic,
+  kOtherTarget,
+};
+
+/// Thrown within the front end and the passes, whose entry points return it.
+struct Refusal {
+  Reason reason;
+  Site site;
+  std::string detail = {};  ///< A second name or number, for the reasons that have one.
+};
+
+}  // namespace swell::ir

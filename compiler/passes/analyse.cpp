@@ -1,0 +1,110 @@
+#include "passes/analyse.hpp"
+
+#include <algorithm>
+
+#include "passes/checks.hpp"
+#include "passes/lanes.hpp"
+#include "passes/scalars.hpp"
+
+namespace swell::passes {
+namespace {
+
+using ir::Reason;
+using ir::Refusal;
+using ir::Schedule;
+
+constexpr std::size_t kMostAccesses = 500;
+constexpr std::size_t kMostValues = 20000;
+
+// Diagonal order pays where a row's recurrence is slow, as it is on reals, and the cell is short enough to overlap.
+bool waits_on_itself(const ir::Nest& nest) {
+  const auto is_slow = [](const ir::Access& access) { return access.is_store && !access.type.is_integer(); };
+  return nest.hidden || std::ranges::any_of(nest.accesses, is_slow);
+}
+
+Schedule prove(const ir::Nest& nest, const Space& space, Schedule schedule) {
+  if (nest.hidden) throw Refusal(*nest.hidden);
+  if (nest.accesses.size() > kMostAccesses) throw Refusal{Reason::kTooLarge, nest.directive.site};
+  Algebra algebra(nest);
+  const Arrays found = find_arrays(nest, space, algebra);
+  if (found.left_out) throw Refusal(*found.left_out);
+  Polyhedra polyhedra(nest, space, algebra);
+  const std::vector<Conflict> conflicts = find_conflicts(nest, found.arrays, polyhedra);
+  const RowOrder order = choose_skews(nest, conflicts, polyhedra, schedule);
+  const std::vector<ir::Check> memory = memory_checks(nest, space, found.arrays, polyhedra);
+  for (const Assumption& assumption : algebra.take_assumptions())
+    schedule.checks.push_back(space.check(assumption, *nest.graph));
+  schedule.checks.insert(schedule.checks.end(), memory.begin(), memory.end());
+  schedule.diagonal = order.skewable && order.recurrent && waits_on_itself(nest);
+  if (order.recurrent && order.skewable) {
+    schedule.lanes = plan_lanes(nest, space, found.arrays, conflicts, polyhedra, schedule.folds);
+  } else {
+    schedule.lanes = Refusal{order.recurrent ? Reason::kRowsDepend : Reason::kNoRowRecurrence, nest.directive.site};
+  }
+  return schedule;
+}
+
+Schedule trust(const ir::Nest& nest, const Space& space, Schedule schedule, const Refusal& unproved) {
+  Algebra algebra(nest);
+  Polyhedra polyhedra(nest, space, algebra);
+  std::vector<Conflict> conflicts = promised_conflicts(nest.directive, polyhedra);
+  RowOrder order = choose_skews(nest, conflicts, polyhedra, schedule);
+  // What the visible accesses show is kept as well, in case the promise forgot it.
+  if (unproved.reason != Reason::kTooLarge) {
+    try {
+      const std::vector<Conflict> seen = find_conflicts(nest, find_arrays(nest, space, algebra).arrays, polyhedra);
+      conflicts.insert(conflicts.end(), seen.begin(), seen.end());
+      Schedule wider = schedule;
+      order = choose_skews(nest, conflicts, polyhedra, wider);
+      schedule = wider;
+    } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): such doubts are what the promise is there to settle.
+    }
+  }
+  schedule.promised = true;
+  schedule.diagonal = order.skewable && order.recurrent && waits_on_itself(nest);
+  schedule.lanes = Refusal{Reason::kPromised, unproved.site};
+  return schedule;
+}
+
+// Runs a stage that may exceed what the analysis is prepared to spend.
+template <class Stage>
+Schedule within_budget(const ir::Nest& nest, const Stage& stage) {
+  try {
+    return stage();
+  } catch (const isl::exception_quota&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const Polynomial::Overflow&) {  // NOLINT(bugprone-empty-catch)
+  }
+  throw Refusal{Reason::kTooLarge, nest.directive.site};
+}
+
+Schedule run_passes(const ir::Nest& nest) {
+  if (nest.graph->size() > kMostValues) throw Refusal{Reason::kTooLarge, nest.directive.site};
+  const Space space = find_space(nest);
+  Schedule schedule{.counts = {},
+                    .folds = classify_scalars(nest),
+                    .checks = space.checks,
+                    .distances = {},
+                    .hyperplane = {},
+                    .lanes = {}};
+  for (const Axis& axis : space.axes) schedule.counts.push_back(axis.count);
+  try {
+    return within_budget(nest, [&] { return prove(nest, space, schedule); });
+  } catch (const Refusal& unproved) {
+    if (!nest.directive.promise) throw;
+    return trust(nest, space, schedule, unproved);
+  }
+}
+
+}  // namespace
+
+std::variant<Refusal, Schedule> analyse(const ir::Nest& nest) {
+  try {
+    Schedule schedule = within_budget(nest, [&] { return run_passes(nest); });
+    std::erase_if(schedule.checks, [](const ir::Check& check) { return ir::is_true(check.holds); });
+    return schedule;
+  } catch (const Refusal& refusal) {
+    return refusal;
+  }
+}
+
+}  // namespace swell::passes

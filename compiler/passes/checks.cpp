@@ -1,0 +1,186 @@
+#include "passes/checks.hpp"
+
+#include <algorithm>
+
+namespace swell::passes {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+class Checker {
+ public:
+  Checker(const ir::Nest& nest, const Space& space, Polyhedra& polyhedra)
+      : nest_(nest), space_(space), polyhedra_(polyhedra), graph_(*nest.graph) {}
+
+  std::vector<ir::Check> run(const std::vector<Array>& arrays) {
+    std::vector<Extent> extents;
+    extents.reserve(arrays.size());
+    for (const Array& array : arrays) extents.push_back(extent_of(array));
+    std::vector<ir::Check> checks;
+    for (std::size_t k = 0; k < arrays.size(); ++k) {
+      if (!arrays[k].written || extents[k].untouched) continue;
+      if (extents[k].subscripts.empty()) throw ir::Refusal{ir::Reason::kUnknownAddress, first_access(arrays[k]).site};
+      checks.push_back({ir::Check::kWithinRows, one_to_one(arrays[k], extents[k].subscripts), name_of(arrays[k]), {}});
+      for (std::size_t other = 0; other < arrays.size(); ++other) {
+        if (other == k || (other < k && arrays[other].written) || extents[other].untouched) continue;
+        checks.push_back({ir::Check::kApart, apart(arrays[k], extents[k], arrays[other], extents[other]),
+                          name_of(arrays[k]), name_of(arrays[other])});
+      }
+    }
+    return checks;
+  }
+
+ private:
+  struct Extent {
+    std::vector<Bounds> subscripts;  // Empty if one is unbounded.
+    bool untouched = false;
+  };
+
+  [[nodiscard]] const ir::Access& first_access(const Array& array) const {
+    return nest_.accesses[array.references[0].access];
+  }
+  [[nodiscard]] std::string name_of(const Array& array) const { return first_access(array).site.text; }
+
+  [[nodiscard]] ir::Object object_of(const Array& array) const {
+    const auto found = nest_.objects.find(array.root);
+    return found == nest_.objects.end() ? ir::Object{} : found->second;
+  }
+
+  Value add(Value a, Value b) { return graph_.binary(Op::kAdd, a, b); }
+  Value number(long integer) { return graph_.constant(ir::kLong, integer); }
+
+  Extent extent_of(const Array& array) {
+    if (array.gathered) {
+      const Reference& reference = array.references[0];
+      const auto is_bounded = [](Value variable) { return variable->op == Op::kIndex || variable->type.bytes <= 2; };
+      if (!std::ranges::all_of(reference.offset.variables(), is_bounded)) return {};
+      const Bounds bytes = space_.bounds(reference.offset, graph_);
+      return {{{bytes.least, add(bytes.greatest, number(first_access(array).type.bytes - 1))}}};
+    }
+    Extent extent{{}, true};
+    for (std::size_t d = 0; d < array.strides.size(); ++d) {
+      const std::optional<Bounds> bounds = subscript_bounds(array, d);
+      if (!bounds) return {};
+      if (!bounds->least) break;
+      extent.subscripts.push_back(*bounds);
+      extent.untouched = false;
+    }
+    return extent;
+  }
+
+  // Null bounds if no cell touches the array.
+  std::optional<Bounds> subscript_bounds(const Array& array, std::size_t d) {
+    Bounds all{nullptr, nullptr};
+    const auto include = [&](Bounds more) {
+      all = all.least ? Bounds{graph_.binary(Op::kMin, all.least, more.least),
+                               graph_.binary(Op::kMax, all.greatest, more.greatest)}
+                      : more;
+    };
+    // The usual neighbours differ only in their constants, so those are compared here and not at run time.
+    struct Family {
+      Polynomial subscript;
+      long least, greatest;
+    };
+    std::vector<Family> families;
+    for (const Reference& reference : array.references) {
+      if (polyhedra_.is_restricted(reference)) {
+        if (polyhedra_.touched(reference).is_empty()) continue;
+        const std::optional<Bounds> bounds = polyhedra_.bounds(reference, static_cast<int>(d));
+        if (!bounds) return std::nullopt;
+        include(*bounds);
+        continue;
+      }
+      const long first = reference.subscripts[d].constant_term();
+      const long last = first + (d + 1 == array.strides.size() ? nest_.accesses[reference.access].type.bytes - 1 : 0);
+      const Polynomial subscript = reference.subscripts[d] - first;
+      auto family = std::ranges::find(families, subscript, &Family::subscript);
+      if (family == families.end()) family = families.insert(family, {subscript, first, last});
+      *family = {subscript, std::min(family->least, first), std::max(family->greatest, last)};
+    }
+    for (const Family& family : families) {
+      include({space_.bounds(family.subscript + family.least, graph_).least,
+               space_.bounds(family.subscript + family.greatest, graph_).greatest});
+    }
+    return all;
+  }
+
+  // Each stride must clear all that the smaller strides span. Which are smaller is known only at run time.
+  Value one_to_one(const Array& array, const std::vector<Bounds>& subscripts) {
+    std::vector<Value> strides, spans;
+    for (std::size_t d = 0; d < subscripts.size(); ++d) {
+      const Value stride = array.strides[d].value(graph_);
+      strides.push_back(graph_.binary(Op::kMax, stride, graph_.unary(Op::kNegate, stride)));
+      spans.push_back(graph_.binary(Op::kSubtract, subscripts[d].greatest, subscripts[d].least));
+    }
+    Value holds = graph_.truth(true);
+    for (std::size_t d = 0; d + 1 < strides.size(); ++d) {
+      Value spanned = spans.back();
+      for (std::size_t other = 0; other + 1 < strides.size(); ++other) {
+        if (other == d) continue;
+        const Value smaller = graph_.binary(Op::kLessEqual, strides[other], strides[d]);
+        spanned =
+            add(spanned, graph_.select(smaller, graph_.binary(Op::kMultiply, strides[other], spans[other]), number(0)));
+      }
+      holds = graph_.both(holds, graph_.either(graph_.binary(Op::kLess, spanned, strides[d]),
+                                               graph_.binary(Op::kEqual, spans[d], number(0))));
+    }
+    return holds;
+  }
+
+  // The addresses of the first and the last byte.
+  Bounds bytes_of(const Array& array, const Extent& extent) {
+    const Value root = graph_.convert(ir::kLong, array.root);
+    if (const long bytes = object_of(array).bytes; array.gathered && bytes > 0)
+      return {root, add(root, number(bytes - 1))};
+    const Value base = add(root, array.base.value(graph_));
+    Bounds bytes{base, base};
+    for (std::size_t d = 0; d < extent.subscripts.size(); ++d) {
+      const Value stride = array.strides[d].value(graph_);
+      const Value a = graph_.binary(Op::kMultiply, extent.subscripts[d].least, stride),
+                  b = graph_.binary(Op::kMultiply, extent.subscripts[d].greatest, stride);
+      const bool ascends = ir::is_constant(stride);
+      bytes = {add(bytes.least, ascends ? a : graph_.binary(Op::kMin, a, b)),
+               add(bytes.greatest, ascends ? b : graph_.binary(Op::kMax, a, b))};
+    }
+    return bytes;
+  }
+
+  [[nodiscard]] bool differ_in_type(const Array& a, const Array& b) const {
+    return std::ranges::all_of(a.references, [&](const Reference& x) {
+      return std::ranges::all_of(b.references, [&](const Reference& y) {
+        const int first = nest_.accesses[x.access].alias_class, second = nest_.accesses[y.access].alias_class;
+        return first != 0 && second != 0 && first != second;
+      });
+    });
+  }
+
+  Value apart(const Array& written, const Extent& written_extent, const Array& other, const Extent& other_extent) {
+    const ir::Object a = object_of(written), b = object_of(other);
+    const bool distinct = written.root != other.root;
+    if (b.constant || (distinct && a.bytes > 0 && b.bytes > 0)) return graph_.truth(true);
+    // The language's word is taken only where the reach is unknown, or known only from the index's type.
+    if (other.gathered || other_extent.subscripts.empty()) {
+      if (distinct && ((a.restricted && b.restricted) || differ_in_type(written, other))) return graph_.truth(true);
+      if (other_extent.subscripts.empty() && !(other.gathered && b.bytes > 0)) {
+        throw ir::Refusal{ir::Reason::kUnknownExtent, first_access(other).site, name_of(written)};
+      }
+    }
+    const Bounds x = bytes_of(written, written_extent), y = bytes_of(other, other_extent);
+    return graph_.either(graph_.binary(Op::kLess, x.greatest, y.least), graph_.binary(Op::kLess, y.greatest, x.least));
+  }
+
+  const ir::Nest& nest_;
+  const Space& space_;
+  Polyhedra& polyhedra_;
+  ir::Graph& graph_;
+};
+
+}  // namespace
+
+std::vector<ir::Check> memory_checks(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
+                                     Polyhedra& polyhedra) {
+  return Checker(nest, space, polyhedra).run(arrays);
+}
+
+}  // namespace swell::passes

@@ -1,0 +1,18 @@
+/// What the analysis took for granted about memory, as conditions to test where the nest begins:
+///
+///     out[i * n + j] = in[i * n + j] + out[i * n + j - 1]
+///
+/// needs the columns that `out` touches to be at most n, or one row would run into the next, and the bytes of `in`
+/// to lie apart from those of `out`.
+#pragma once
+
+#include "ir/schedule.hpp"
+#include "passes/polyhedra.hpp"
+
+namespace swell::passes {
+
+/// Throws ir::Refusal if there is no telling how far an array reaches.
+std::vector<ir::Check> memory_checks(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
+                                     Polyhedra& polyhedra);
+
+}  // namespace swell::passes

@@ -1,0 +1,39 @@
+/// Turns the loop headers into a box of iterations:
+///
+///     for (i = n - 2; i >= 0; i -= 2)        i = n - 2 - 2 * x,  0 <= x < (n - 2) / 2 + 1
+#pragma once
+
+#include "ir/schedule.hpp"
+#include "passes/algebra.hpp"
+
+namespace swell::passes {
+
+struct Axis {
+  ir::Value index;
+  ir::Value iteration;  ///< The atom that counts from 0.
+  Polynomial first, last;
+  long step;
+  Polynomial slack;  ///< In terms of the index; at least 0 exactly while the loop goes on.
+  ir::Value count;
+};
+
+/// The least and the greatest value of something, as invariant `long`s.
+struct Bounds {
+  ir::Value least, greatest;
+};
+
+struct Space {
+  std::vector<Axis> axes;
+  std::vector<ir::Check> checks;  ///< That the loops run as the box says.
+
+  /// The same polynomial in terms of iterations, in place of indices.
+  [[nodiscard]] Polynomial in_iterations(Polynomial polynomial) const;
+  /// Over the box, for a polynomial in the indices and in values of narrow types.
+  [[nodiscard]] Bounds bounds(const Polynomial& polynomial, ir::Graph& graph) const;
+  [[nodiscard]] ir::Check check(const Assumption& assumption, ir::Graph& graph) const;
+};
+
+/// Throws ir::Refusal.
+Space find_space(const ir::Nest& nest);
+
+}  // namespace swell::passes
