@@ -1,0 +1,54 @@
+// The four kernels through the library's cell form.
+#include <swell/swell.hpp>
+
+#include "kernels.h"
+
+using swell::Axis;
+using swell::Space;
+using swell::View;
+
+namespace {
+
+Space<2> interior(int m, int n) { return Space{Axis{1, m - 1}, Axis{1, n - 1}}; }
+
+void sor_five(int m, int n, double omega, double* a) {
+  const auto cell = [omega](auto u) {
+    u.set((1.0 - omega) * u() + omega * 0.25 * (u(-1, 0) + u(0, -1) + u(1, 0) + u(0, 1)));
+  };
+  swell::sweep(interior(m, n), cell, View<double, 2>(a, {m, n}));
+}
+
+void seidel_nine(int m, int n, double* a) {
+  const auto cell = [](auto u) {
+    u.set((u(-1, -1) + u(-1, 0) + u(-1, 1) + u(0, -1) + u() + u(0, 1) + u(1, -1) + u(1, 0) + u(1, 1)) / 9.0);
+  };
+  swell::sweep(interior(m, n), cell, View<double, 2>(a, {m, n}));
+}
+
+void eikonal(int m, int n, double h, const double* slowness, double* time) {
+  const auto cell = [h](auto s, auto t) {
+    const auto a = swell::min(t(1, 0), t(-1, 0)), b = swell::min(t(0, 1), t(0, -1));
+    const auto f = s() * h;
+    const auto arrival = swell::select(swell::abs(a - b) >= f, swell::min(b, a) + f,
+                                       0.5 * (a + b + swell::sqrt(2.0 * f * f - (a - b) * (a - b))));
+    t.set(swell::min(t(), arrival));
+  };
+  swell::sweep(interior(m, n), cell, View<const double, 2>(slowness, {m, n}), View<double, 2>(time, {m, n}));
+}
+
+int local_align(int m, int n, const char* query, const char* target, int* table) {
+  const auto cell = [](auto a, auto b, auto h, auto best) {
+    auto score = h(-1, -1) + swell::select(a(-1) == b(-1), 2, -1);
+    score = swell::max(swell::max(swell::max(score, h(-1, 0) - 2), h(0, -1) - 2), 0);
+    h.set(score);
+    best.add(score);
+  };
+  int best = 0;
+  swell::sweep(Space{Axis{1, m + 1}, Axis{1, n + 1}}, cell, swell::along<0>(query, m), swell::along<1>(target, n),
+               View<int, 2>(table, {m + 1, n + 1}), swell::maximum(best));
+  return best;
+}
+
+}  // namespace
+
+const Kernels library_kernels = {sor_five, seidel_nine, eikonal, local_align};

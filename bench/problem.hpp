@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "kernels.h"
+
+namespace bench {
+
+enum class Kernel { kSor, kSeidel, kEikonal, kAlign };
+inline constexpr std::array kKernels = {Kernel::kSor, Kernel::kSeidel, Kernel::kEikonal, Kernel::kAlign};
+
+std::string_view name_of(Kernel kernel);
+
+/// One kernel's input at one size. Small grids come in several copies, so that a timing outlasts the clock's own cost.
+class Problem {
+ public:
+  Problem(Kernel kernel, int rows, int columns);
+
+  /// Sweeps fresh input once. Returns nanoseconds for each cell.
+  double time(const Kernels& kernels);
+  /// The same for a pass that reads and writes the kernel's arrays in memory order on all threads, with no recurrence.
+  double time_stream();
+  /// Of what the last sweep wrote and returned.
+  [[nodiscard]] std::size_t hash() const;
+
+ private:
+  void reset();
+  [[nodiscard]] double per_cell(double seconds) const;
+
+  Kernel kernel_;
+  int rows_, columns_;
+  std::size_t size_, copies_;
+  std::vector<double> random_, grid_;
+  std::vector<int> table_;
+  std::vector<char> letters_;
+  int best_ = 0;
+};
+
+}  // namespace bench
