@@ -29,8 +29,8 @@ void eikonal(int m, int n, double h, const double* slowness, double* time) {
   const auto cell = [h](auto s, auto t) {
     const auto a = swell::min(t(1, 0), t(-1, 0)), b = swell::min(t(0, 1), t(0, -1));
     const auto f = s() * h;
-    const auto arrival = swell::select(swell::abs(a - b) >= f, swell::min(b, a) + f,
-                                       0.5 * (a + b + swell::sqrt(2.0 * f * f - (a - b) * (a - b))));
+    const auto both_ways = [&] { return 0.5 * (a + b + swell::sqrt(2.0 * f * f - (a - b) * (a - b))); };
+    const auto arrival = swell::select(swell::abs(a - b) >= f, swell::min(b, a) + f, both_ways);
     t.set(swell::min(t(), arrival));
   };
   swell::sweep(interior(m, n), cell, View<const double, 2>(slowness, {m, n}), View<double, 2>(time, {m, n}));

@@ -42,7 +42,10 @@ void choose_tile(Problem& problem, long cells) {
         if (!threaded && cells > 100'000) continue;
         tiled_shape = {height, width, threaded};
         double time = INFINITY;
-        for (long done = 0; done < 1'000'000; done += std::max(cells, 20'000L)) time = std::min(time, problem.time(tiled_kernels));
+        for (long done = 0; done < 1'000'000; done += std::max(cells, 20'000L)) {
+          problem.vary();
+          time = std::min(time, problem.time(tiled_kernels));
+        }
         if (time < std::exchange(least, std::min(least, time))) best = tiled_shape;
       }
     }
@@ -62,8 +65,10 @@ Times measure(Kernel kernel, int rows, int columns, const Options& options) {
       least = std::min(least, problem.time(kernels));
       if (round > 0) return;
       if (&kernels == &serial_kernels) expected = problem.hash();
-      if (problem.hash() != expected) throw std::runtime_error(fmt::format("{} differs from the serial result", name_of(kernel)));
+      if (problem.hash() != expected)
+        throw std::runtime_error(fmt::format("{} differs from the serial result", name_of(kernel)));
     };
+    problem.vary();
     run(best.serial, serial_kernels);
     if (!options.swell_only) run(best.tiled, tiled_kernels);
     if (!options.swell_only && round == 0) run(best.ordered, ordered_kernels);
@@ -78,9 +83,11 @@ Times measure(Kernel kernel, int rows, int columns, const Options& options) {
 }
 
 void print_table(const Options& options) {
-  fmt::print("ns per cell on {} threads; 'stream' moves the same bytes with no recurrence; 'crowd' asks for {} threads\n\n", omp_get_max_threads(), kCrowd);
-  fmt::print("{:>10} {:<12}{:>8}{:>8}{:>8}{:>10}{:>8}{:>8}{:>8} |{:>9}{:>9}{:>12}\n", "size", "kernel", "serial", "ordered", "tiled",
-             "directive", "library", "crowd", "stream", "x serial", "x tiled", "library/dir");
+  fmt::print(
+      "ns per cell on {} threads; 'stream' moves the same bytes with no recurrence; 'crowd' asks for {} threads\n\n",
+      omp_get_max_threads(), kCrowd);
+  fmt::print("{:>10} {:<12}{:>8}{:>8}{:>8}{:>10}{:>8}{:>8}{:>8} |{:>9}{:>9}{:>12}\n", "size", "kernel", "serial",
+             "ordered", "tiled", "directive", "library", "crowd", "stream", "x serial", "x tiled", "library/dir");
   for (const std::string& size : options.sizes) {
     const auto [rows, columns] = size_of(size);
     std::array<double, 3> product = {1, 1, 1};
@@ -89,14 +96,16 @@ void print_table(const Options& options) {
       if (!options.kernels.empty() && std::ranges::count(options.kernels, name_of(kernel)) == 0) continue;
       const Times t = measure(kernel, rows, columns, options);
       const std::array ratios = {t.serial / t.directive, t.tiled / t.directive, t.library / t.directive};
-      fmt::print("{:>10} {:<12}{:8.2f}{:8.1f}{:8.2f}{:10.3f}{:8.3f}{:8.3f}{:8.3f} |{:9.2f}{:9.2f}{:12.2f}\n", size, name_of(kernel), t.serial,
-                 t.ordered, t.tiled, t.directive, t.library, t.crowded, t.stream, ratios[0], ratios[1], ratios[2]);
+      fmt::print("{:>10} {:<12}{:8.2f}{:>8.1f}{:>8.2f}{:10.3f}{:8.3f}{:8.3f}{:8.3f} |{:9.2f}{:>9.2f}{:12.2f}\n", size,
+                 name_of(kernel), t.serial, t.ordered, t.tiled, t.directive, t.library, t.crowded, t.stream, ratios[0],
+                 ratios[1], ratios[2]);
       std::fflush(stdout);
       for (std::size_t k = 0; k < ratios.size(); ++k) product[k] *= ratios[k];
       ++count;
     }
     for (double& ratio : product) ratio = std::pow(ratio, 1.0 / count);
-    fmt::print("{:>10} {:<70} |{:9.2f}{:9.2f}{:12.2f}\n\n", size, "geometric mean", product[0], product[1], product[2]);
+    fmt::print("{:>10} {:<70} |{:9.2f}{:>9.2f}{:12.2f}\n\n", size, "geometric mean", product[0], product[1],
+               product[2]);
   }
 }
 
@@ -108,11 +117,17 @@ void print_simulation() {
     const char* name;
     int skew, bytes;
   };
-  for (const Case& nest : {Case{"doubles, skew 1 (sor, eikonal)", 1, 8}, Case{"doubles, skew 2 (seidel)", 2, 8}, Case{"ints, skew 1 (local_align)", 1, 4}}) {
-    const swell::Shape shape{.extent = {kSide, kSide}, .tile_skew = nest.skew, .row_skew = nest.skew, .cost = 12,
-                             .lane_rows = SWELL_STRIP_ROWS(nest.bytes), .step_bytes = SWELL_LINE_LENGTH(nest.bytes) * nest.bytes};
+  for (const Case& nest : {Case{"doubles, skew 1 (sor, eikonal)", 1, 8}, Case{"doubles, skew 2 (seidel)", 2, 8},
+                           Case{"ints, skew 1 (local_align)", 1, 4}}) {
+    const swell::Shape shape{.extent = {kSide, kSide},
+                             .tile_skew = nest.skew,
+                             .row_skew = nest.skew,
+                             .cost = 12,
+                             .lane_rows = SWELL_STRIP_ROWS(nest.bytes),
+                             .step_bytes = SWELL_LINE_LENGTH(nest.bytes) * nest.bytes};
     fmt::print("{:<34}", nest.name);
-    for (const int workers : {4, 16, 32}) fmt::print("{:7.0f}%", 100 * simulate_efficiency(make_plan(shape, swell::this_machine()), workers, kHandOver));
+    for (const int workers : {4, 16, 32})
+      fmt::print("{:7.0f}%", 100 * simulate_efficiency(make_plan(shape, swell::this_machine()), workers, kHandOver));
     fmt::print("\n");
   }
 }
@@ -124,7 +139,8 @@ int main(int argc, char** argv) {
   bench::Options options;
   CLI::App app("Times Swell beside serial code, hand-tiled OpenMP and OpenMP's ordered loops.");
   app.add_option("sizes", options.sizes, "Such as 1000 or 100x5000");
-  app.add_option("--kernel", options.kernels)->check(CLI::IsMember({"sor_five", "seidel_nine", "eikonal", "local_align"}));
+  app.add_option("--kernel", options.kernels)
+      ->check(CLI::IsMember({"sor_five", "seidel_nine", "eikonal", "local_align"}));
   app.add_option("--seconds", options.seconds, "The least time to spend on each line")->capture_default_str();
   app.add_flag("--swell-only", options.swell_only, "Skip the parallel peers");
   CLI11_PARSE(app, argc, argv);

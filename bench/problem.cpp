@@ -3,7 +3,6 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <random>
 
 namespace bench {
 
@@ -17,16 +16,20 @@ Problem::Problem(Kernel kernel, int rows, int columns)
       columns_(columns),
       size_(static_cast<std::size_t>(rows + 1) * (columns + 1)),
       copies_(std::max<std::size_t>(1, 4096 / size_)) {
-  std::minstd_rand generator(1);
   if (kernel == Kernel::kAlign) {
     table_.resize(size_ * copies_);
     letters_.resize((rows + columns) * copies_);
-    std::ranges::generate(letters_, [&] { return "ACGT"[generator() >> 8 & 3]; });
+    vary();
   } else {
     grid_.resize(size_ * copies_);
     random_.resize(size_ * copies_);
-    std::ranges::generate(random_, [&] { return 1 + 0.5 * static_cast<double>(generator()) / std::minstd_rand::max(); });
+    std::ranges::generate(random_,
+                          [&] { return 1 + 0.5 * static_cast<double>(generator_()) / std::minstd_rand::max(); });
   }
+}
+
+void Problem::vary() {
+  std::ranges::generate(letters_, [&] { return "ACGT"[generator_() >> 8 & 3]; });
 }
 
 void Problem::reset() {
@@ -39,7 +42,9 @@ void Problem::reset() {
   for (std::size_t copy = 0; copy < copies_; ++copy) grid_[copy * size_ + columns_ + 1] = 0;
 }
 
-double Problem::per_cell(double seconds) const { return 1e9 * seconds / static_cast<double>(copies_) / rows_ / columns_; }
+double Problem::per_cell(double seconds) const {
+  return 1e9 * seconds / static_cast<double>(copies_) / rows_ / columns_;
+}
 
 double Problem::time(const Kernels& kernels) {
   reset();
@@ -50,7 +55,9 @@ double Problem::time(const Kernels& kernels) {
       case Kernel::kSor: kernels.sor_five(rows_, columns_, 1.5, &grid_[at]); break;
       case Kernel::kSeidel: kernels.seidel_nine(rows_, columns_, &grid_[at]); break;
       case Kernel::kEikonal: kernels.eikonal(rows_, columns_, 0.01, &random_[at], &grid_[at]); break;
-      case Kernel::kAlign: best_ = kernels.local_align(rows_, columns_, &letters_[text], &letters_[text + rows_], &table_[at]); break;
+      case Kernel::kAlign:
+        best_ = kernels.local_align(rows_, columns_, &letters_[text], &letters_[text + rows_], &table_[at]);
+        break;
     }
   }
   return per_cell(omp_get_wtime() - start);
@@ -72,7 +79,8 @@ double Problem::time_stream() {
 
 std::size_t Problem::hash() const {
   const auto of = [](const auto& values) {
-    return std::hash<std::string_view>()({reinterpret_cast<const char*>(values.data()), values.size() * sizeof values[0]});
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(values.data()), values.size() * sizeof values[0]});
   };
   return of(grid_) + 3 * of(table_) + best_;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <random>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,8 @@ class Problem {
  public:
   Problem(Kernel kernel, int rows, int columns);
 
+  /// Draws new sequences, or the processor would learn a small problem's branches by heart.
+  void vary();
   /// Sweeps fresh input once. Returns nanoseconds for each cell.
   double time(const Kernels& kernels);
   /// The same for a pass that reads and writes the kernel's arrays in memory order on all threads, with no recurrence.
@@ -35,6 +38,7 @@ class Problem {
   std::vector<double> random_, grid_;
   std::vector<int> table_;
   std::vector<char> letters_;
+  std::minstd_rand generator_;
   int best_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include "diag/diag.hpp"
 #include "emit/folds.hpp"
 #include "emit/targets.hpp"
+#include "swell/abi.h"
 
 namespace swell::emit {
 namespace {
@@ -77,7 +78,7 @@ void print_entry(Printer& printer, const Rewrite& rewrite, Target target, const 
   mute_warnings(printer, host, rewrite.unit.is_cxx);
   printer.line("swell_i32 swell_done = 0;");
   // The bounds of an inner loop may be evaluated only if the outer loops reach it.
-  std::string work = std::to_string(nest.cost) + ".0";
+  std::string work = fmt::format("{}.0", nest.cost * (rewrite.schedule.diagonal ? SWELL_RECURRENCE_WEIGHT : 1));
   for (int axis = 0; axis < rewrite.rank(); ++axis) {
     invariants.define(fmt::format("swell_first{}", axis), firsts[axis]);
     invariants.define(fmt::format("swell_n{}", axis), rewrite.schedule.counts[axis]);

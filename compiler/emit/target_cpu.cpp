@@ -92,6 +92,11 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
                  name, row);
   }
   printer.open("for (swell_steps += swell_column; swell_column < swell_steps; swell_column++)");
+  for (std::size_t k = 0; k < rewrite.schedule.streams.size(); ++k) {
+    std::string first = fmt::format("swell_stream{}[0] + swell_row * swell_stream{}[{}]", k, k, row_axis + 1);
+    for (int axis = 0; axis < row_axis; ++axis) first += fmt::format(" + swell_x{} * swell_stream{}[{}]", axis, k, axis + 1);
+    printer.line("swell_prefetch_diagonal({0}, swell_stream{1}[{2}], swell_stream{1}[{3}], swell_column);", first, k, row_axis + 1, row_axis + 2);
+  }
   printer.line("const long swell_end_at = swell_end_row(swell_column, swell_height, {});", skew);
   printer.open("for (swell_r = swell_first_row(swell_column, swell_n{}, {}); swell_r < swell_end_at; swell_r++)",
                row_axis + 1, skew);
@@ -137,12 +142,17 @@ std::string runtime_name(const ir::Nest& nest) {
 }
 
 std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite) {
-  const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
-  if (!plan) return {};
-  std::vector<ir::Value> values = lane_values(rewrite.nest, rewrite.schedule);
-  for (const Window& window : plan->windows) {
-    if (window.scalar < 0) values.push_back(window.centre.origin);
-    values.insert(values.end(), window.centre.strides.begin(), window.centre.strides.end());
+  std::vector<ir::Address> addresses = rewrite.schedule.streams;
+  std::vector<ir::Value> values;
+  if (const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes)) {
+    values = lane_values(rewrite.nest, rewrite.schedule);
+    for (const Window& window : plan->windows) {
+      if (window.scalar < 0) addresses.push_back(window.centre);
+    }
+  }
+  for (const ir::Address& address : addresses) {
+    values.push_back(address.origin);
+    values.insert(values.end(), address.strides.begin(), address.strides.end());
   }
   return values;
 }
@@ -150,6 +160,11 @@ std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite) {
 void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants) {
   const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
   if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
+  for (std::size_t k = 0; k < rewrite.schedule.streams.size(); ++k) {
+    std::vector<std::string> parts = {invariants(rewrite.schedule.streams[k].origin)};
+    for (const ir::Value stride : rewrite.schedule.streams[k].strides) parts.push_back(invariants(stride));
+    printer.line("const long swell_stream{}[] = {{{}}};", k, fmt::join(parts, ", "));
+  }
   describe_nest(printer, rewrite, plan != nullptr);
   printer.line("struct swell_sweep* const swell_run = swell_begin(&swell_what, 0);");
   printer.open("if (swell_run)");

@@ -70,6 +70,7 @@ struct Schedule {
   bool coupled = false;
   int tile_skew = 0, row_skew = 0;
   bool diagonal = false;
+  std::vector<Address> streams;  ///< To prefetch in diagonal order.
   /// Cells with equal sums of weight times iteration are independent. Empty if there are no such weights.
   std::vector<long> hyperplane;
   std::variant<Refusal, LanePlan> lanes;

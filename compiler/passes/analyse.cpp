@@ -5,6 +5,7 @@
 #include "passes/checks.hpp"
 #include "passes/lanes.hpp"
 #include "passes/scalars.hpp"
+#include "passes/windows.hpp"
 
 namespace swell::passes {
 namespace {
@@ -36,6 +37,7 @@ Schedule prove(const ir::Nest& nest, const Space& space, Schedule schedule) {
     schedule.checks.push_back(space.check(assumption, *nest.graph));
   schedule.checks.insert(schedule.checks.end(), memory.begin(), memory.end());
   schedule.diagonal = order.skewable && order.recurrent && waits_on_itself(nest);
+  if (schedule.diagonal) schedule.streams = find_streams(nest, space, found.arrays, polyhedra);
   if (order.recurrent && order.skewable) {
     schedule.lanes = plan_lanes(nest, space, found.arrays, conflicts, polyhedra, schedule.folds);
   } else {
@@ -80,12 +82,9 @@ Schedule within_budget(const ir::Nest& nest, const Stage& stage) {
 Schedule run_passes(const ir::Nest& nest) {
   if (nest.graph->size() > kMostValues) throw Refusal{Reason::kTooLarge, nest.directive.site};
   const Space space = find_space(nest);
-  Schedule schedule{.counts = {},
-                    .folds = classify_scalars(nest),
-                    .checks = space.checks,
-                    .distances = {},
-                    .hyperplane = {},
-                    .lanes = {}};
+  Schedule schedule;
+  schedule.folds = classify_scalars(nest);
+  schedule.checks = space.checks;
   for (const Axis& axis : space.axes) schedule.counts.push_back(axis.count);
   try {
     return within_budget(nest, [&] { return prove(nest, space, schedule); });

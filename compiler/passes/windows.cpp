@@ -83,6 +83,16 @@ class Placer {
     }
   }
 
+  void add_streams(const Array& array, std::vector<ir::Address>& streams) const {
+    std::vector<Draft> drafts;
+    for (const Reference& reference : array.references) {
+      if (only_indices(reference.offset)) join(drafts, nest_.accesses[reference.access], space_.in_iterations(reference.offset));
+    }
+    for (const Draft& draft : drafts) {
+      if (draft.window.kind == Window::kGrid) streams.push_back(address_of(array.root, draft.centre));
+    }
+  }
+
  private:
   struct Draft {
     Window window;
@@ -203,6 +213,16 @@ void place_accesses(const ir::Nest& nest, const Space& space, const std::vector<
                     const std::vector<Conflict>& conflicts, const Polyhedra& polyhedra, ir::LanePlan& plan) {
   Placer placer(nest, space, conflicts, polyhedra, plan);
   for (const Array& array : arrays) placer.place(array);
+}
+
+std::vector<ir::Address> find_streams(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
+                                      const Polyhedra& polyhedra) {
+  const std::vector<Conflict> no_conflicts;
+  ir::LanePlan unused;
+  const Placer placer(nest, space, no_conflicts, polyhedra, unused);
+  std::vector<ir::Address> streams;
+  for (const Array& array : arrays) placer.add_streams(array, streams);
+  return streams;
 }
 
 }  // namespace swell::passes

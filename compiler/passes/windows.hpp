@@ -14,4 +14,8 @@ namespace swell::passes {
 void place_accesses(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
                     const std::vector<Conflict>& conflicts, const Polyhedra& polyhedra, ir::LanePlan& plan);
 
+/// One address for each group of neighbouring accesses that moves along both rows and columns.
+std::vector<ir::Address> find_streams(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
+                                      const Polyhedra& polyhedra);
+
 }  // namespace swell::passes

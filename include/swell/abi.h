@@ -17,10 +17,12 @@
 extern "C" {
 #endif
 
-/* A nest of fewer operations than this runs as written: a plan would cost more than it gains. */
+/* A nest of fewer operations than this runs as written: a plan would cost more than it gains. Where the serial loop
+ * waits on a recurrence of reals, an operation counts several times. */
 #ifndef SWELL_LEAST_WORK
-#define SWELL_LEAST_WORK 8192
+#define SWELL_LEAST_WORK 45000
 #endif
+#define SWELL_RECURRENCE_WEIGHT 4
 
 #define SWELL_MAX_RANK 4
 #define SWELL_MAX_WINDOWS 32
@@ -113,6 +115,12 @@ struct swell_ahead {
   __builtin_prefetch((ahead).first + ((step) & ((lanes) - 1)) * (ahead).row_stride + (step) * (ahead).step_stride + \
                          (row) * (ahead).row_stride,                                                                \
                      write, 2)
+
+/* The same for a block in diagonal order, whose many short runs defeat the processor's own prefetcher. `first` is the
+ * address at column 0 of the block's first row. */
+SWELL_INLINE void swell_prefetch_diagonal(long first, long row_stride, long column_stride, long column) {
+  __builtin_prefetch((const char*)(first + (column & (SWELL_DIAGONAL_ROWS - 1)) * row_stride + (column + 64) * column_stride));
+}
 
 /* A block whose windows are staged in the first-level cache. */
 struct swell_chunk {

@@ -20,7 +20,9 @@
 
 using swell::Plan;
 
-struct alignas(128) swell_worker {
+struct swell_worker {
+  swell_worker() {}  // NOLINT(modernize-use-equals-default): so that a vector of them does not zero the lanes' buffers.
+
   swell_sweep* sweep = nullptr;
   swell::cpu::Pipeline::Cursor cursor;
   swell::cpu::BlockWalk blocks;
@@ -28,6 +30,7 @@ struct alignas(128) swell_worker {
   std::optional<swell::cpu::LaneStrip> lanes;
   swell::cpu::FloatMode own_mode{};
   std::exception_ptr failure;
+  char gap[128];  // Keeps the next worker out of these cache lines, without the cost of an aligned allocation.
 };
 
 struct swell_sweep {
@@ -70,7 +73,11 @@ swell::Shape shape_of(const swell_nest& nest) {
     shape.lane_rows = SWELL_STRIP_ROWS(nest.lanes->widest);
     for (int w = 0; w < nest.lanes->window_count; ++w) {
       const swell_window& window = nest.lanes->windows[w];
-      if (window.kind == SWELL_GRID) shape.step_bytes += SWELL_LINE_LENGTH(nest.lanes->widest) * window.element_size;
+      if (window.kind != SWELL_GRID) continue;
+      shape.step_bytes += SWELL_LINE_LENGTH(nest.lanes->widest) * window.element_size;
+      constexpr long kPage = 4096, kNearly = 16;
+      const long distance = std::abs(window.stride[nest.rank - 2] - nest.row_skew * window.stride[nest.rank - 1]);
+      if (distance > kNearly && (distance + kNearly) % kPage <= 2 * kNearly) shape.rows_share_sets = true;
     }
   }
   return shape;

@@ -27,21 +27,23 @@ bool BlockWalk::next_plane() {
 }
 
 bool BlockWalk::next(swell_block& block) {
-  while (left_rows_.size() <= 0) {
-    if (!next_plane()) return false;
-  }
-  const Shape& shape = plan_->shape;
-  block.outer[0] = outer_0_;
-  block.outer[1] = outer_1_;
-  block.row = left_rows_.begin;
-  block.rows = std::min(left_rows_.size(), plan_->block_rows);
-  left_rows_.begin += block.rows;
-  if (shape.rank == 2) {
-    block.column = positions_.begin - shape.row_skew * block.row;
-    block.steps = positions_.size();
-  } else {
-    block.column = 0;
-    block.steps = shape.extent[shape.rank - 1] + shape.row_skew * (block.rows - 1);
+  for (block.steps = 0; block.steps <= 0;) {
+    while (left_rows_.size() <= 0) {
+      if (!next_plane()) return false;
+    }
+    const Shape& shape = plan_->shape;
+    block.outer[0] = outer_0_;
+    block.outer[1] = outer_1_;
+    block.row = left_rows_.begin;
+    block.rows = std::min(left_rows_.size(), plan_->block_rows);
+    left_rows_.begin += block.rows;
+    Span steps{0, shape.extent[shape.rank - 1] + shape.row_skew * (block.rows - 1)};
+    if (shape.rank == 2) {
+      const long shift = shape.row_skew * block.row;
+      steps = {std::max(positions_.begin - shift, 0L), std::min(positions_.end - shift, steps.end)};
+    }
+    block.column = steps.begin;
+    block.steps = steps.size();
   }
   return true;
 }

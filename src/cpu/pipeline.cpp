@@ -42,7 +42,7 @@ bool Pipeline::advance(Cursor& cursor) {
   }
   if (tile.strip >= end_strip_.load(std::memory_order_relaxed)) return false;
   tile.positions = tile_at(plan_, tile.strip, position);
-  return !synchronised || tile.strip == 0 || wait_for(tile.strip - 1, tile.positions.end, cursor);
+  return !synchronised || tile.strip == 0 || wait_for(tile.strip - 1, tile.positions.end + plan_.lead, cursor);
 }
 
 bool Pipeline::wait_for(long strip, long position, Cursor& cursor) {

@@ -34,8 +34,11 @@ class Pipeline {
   void abandon_from(long strip);
 
  private:
-  struct alignas(128) Counter {  // Two lines, because processors fetch them in pairs.
+  /// Alone in its pair of cache lines, without the cost of an aligned allocation.
+  struct Counter {
+    char before[120];
     std::atomic<long> value{0};
+    char after[120];
   };
 
   [[nodiscard]] long progress(long strip, long position) const;

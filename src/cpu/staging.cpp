@@ -10,8 +10,8 @@ namespace swell::cpu {
 namespace {
 
 constexpr long kCacheLine = 64;
-// Far enough ahead to cover the latency of memory, and near enough to still be in the cache when needed.
-constexpr long kChunksAhead = 2;
+// Prefetches this far ahead cover the latency of memory, and are still in the cache when needed.
+constexpr long kStepsAhead = 64;
 constexpr int kMostRows = SWELL_STRIP_ROWS(4);
 constexpr Span kNothing{LONG_MAX / 2, -(LONG_MAX / 2)};
 
@@ -29,27 +29,13 @@ void copy_elements(char* to, long to_stride, const char* from, long from_stride,
   for (long k = 0; k < count; ++k) std::memcpy(to + k * to_stride, from + k * from_stride, sizeof(T));
 }
 
-void copy_elements(int size, char* to, long to_stride, const char* from, long from_stride, long count) {
+void copy_elements(long size, char* to, long to_stride, const char* from, long from_stride, long count) {
   switch (size) {
     case 1: return copy_elements<std::uint8_t>(to, to_stride, from, from_stride, count);
     case 2: return copy_elements<std::uint16_t>(to, to_stride, from, from_stride, count);
     case 4: return copy_elements<std::uint32_t>(to, to_stride, from, from_stride, count);
     default: return copy_elements<std::uint64_t>(to, to_stride, from, from_stride, count);
   }
-}
-
-// Runs `copy` on the steps of each row that `steps_of` gives, counted from the patch's first.
-template <class StepsOf>
-void copy_clipped(void (*copy)(const Patch&), Patch patch, const StepsOf& steps_of) {
-  int first[kMostRows], end[kMostRows];
-  for (int row = 0; row < patch.row_count; ++row) {
-    const Span steps = steps_of(row);
-    first[row] = static_cast<int>(std::clamp<long>(steps.begin, 0, patch.step_count));
-    end[row] = static_cast<int>(std::clamp<long>(steps.end, 0, patch.step_count));
-  }
-  patch.first = first;
-  patch.end = end;
-  copy(patch);
 }
 
 }  // namespace
@@ -59,6 +45,7 @@ Stage::Stage(const swell_window& window, const Plan& plan, int widest, int vecto
       plan_(plan),
       transposes_(transposes_for(window.element_size, vector_bytes)),
       layout_(Layout::kLines),
+      size_(window.element_size),
       skew_(plan.shape.row_skew),
       plane_rows_(plan.shape.extent[plan.shape.rank - 2]),
       plane_columns_(plan.shape.extent[plan.shape.rank - 1]),
@@ -92,24 +79,19 @@ long Stage::buffer_bytes() const {
   return (bytes / kCacheLine + 2) * kCacheLine;
 }
 
+// A lane that holds no cell computes on whatever is left here, and its result is dropped.
 void Stage::attach(char* buffer) {
-  // Lanes without a cell compute on what is left here, and arbitrary bits could be slow denormals.
-  std::memset(buffer, 0, buffer_bytes());
-  const long size = window_.element_size;
   switch (layout_) {
-    case Layout::kLines: line_ = buffer + (back_ + 1) * pitch_; break;
-    case Layout::kOneLine: line_ = buffer + kMostRows * size; break;
-    case Layout::kReversed: line_ = buffer + (kMostRows + plan_.chunk_steps + ahead_) * size; break;
+    case Layout::kLines: line_ = buffer + (back_ + 1) * pitch_; return;
+    case Layout::kOneLine: line_ = buffer + kMostRows * size_; break;
+    case Layout::kReversed: line_ = buffer + (kMostRows + plan_.chunk_steps + ahead_) * size_; break;
   }
+  // No transpose fills these, and arbitrary bits could be slow denormals.
+  std::memset(buffer, 0, buffer_bytes());
 }
 
-char* Stage::row_start(const swell_block& block, long row) const {
-  long offset = (block.row + row) * row_stride_;
-  for (int axis = 0; axis < plan_.shape.rank - 2; ++axis) offset += block.outer[axis] * window_.stride[axis];
-  return window_.origin + offset;
-}
-
-Span Stage::certain_columns(long plane_row) const {
+Span Stage::certain_columns(long row) const {
+  const long plane_row = first_row_ + row;
   if (plane_row >= below_ && plane_row < plane_rows_ - above_) return inner_columns_;
   Span columns = kNothing;
   for (const swell_tap& tap : taps_of(window_)) {
@@ -121,98 +103,105 @@ Span Stage::certain_columns(long plane_row) const {
   return columns;
 }
 
-Patch Stage::patch_of(const swell_block& block, Span steps) const {
-  return {.rows = row_start(block, 0) + (block.column + steps.begin) * column_stride_,
+// Another worker may be writing such a row beyond the steps that the chunk's own cells read.
+void Stage::add_halo(long row) {
+  Span reach = kNothing;
+  for (const swell_tap& tap : taps_of(window_)) {
+    const long step = tap.column + skew_ * tap.row;
+    if (row - tap.row >= 0 && row - tap.row < rows_) reach = hull(reach, {step, step});
+  }
+  halos_[halo_count_++] = {row, reach, shifted(certain_columns(row), skew_ * row)};
+}
+
+void Stage::enter(const swell_block& block) {
+  corner_ = window_.origin + block.row * row_stride_;
+  for (int axis = 0; axis < plan_.shape.rank - 2; ++axis) corner_ += block.outer[axis] * window_.stride[axis];
+  first_row_ = block.row;
+  rows_ = block.rows;
+  previous_steps_ = 0;
+  halo_count_ = 0;
+  if (layout_ == Layout::kOneLine) {
+    Span rows{-above_, rows_ + below_};
+    while (rows.size() > 0 && certain_columns(rows.begin).size() <= 0) ++rows.begin;
+    while (rows.size() > 0 && certain_columns(rows.end - 1).size() <= 0) --rows.end;
+    copy_elements(size_, line_ + rows.begin * size_, size_, corner_ + rows.begin * row_stride_, row_stride_,
+                  rows.size());
+  }
+  if (layout_ != Layout::kLines) return;
+  common_columns_ = inner_columns_;
+  for (long k = 0; k < std::min(rows_, above_ + below_); ++k) {
+    common_columns_ = overlap(common_columns_, overlap(certain_columns(k), certain_columns(rows_ - 1 - k)));
+  }
+  for (long row = -above_; row < 0; ++row) add_halo(row);
+  for (long row = rows_; row < rows_ + below_; ++row) add_halo(row);
+}
+
+Patch Stage::patch_of(Span chunk, Span steps, Span columns) const {
+  const long start = chunk.begin + steps.begin;
+  return {.rows = corner_ + start * column_stride_,
           .row_stride = row_stride_ - skew_ * column_stride_,
           .step_stride = column_stride_,
           .lines = line_ + steps.begin * pitch_,
           .pitch = pitch_,
-          .row_count = static_cast<int>(block.rows),
-          .step_count = static_cast<int>(steps.size()),
-          .first = nullptr,
-          .end = nullptr};
+          .row_count = rows_,
+          .step_count = steps.size(),
+          .first = columns.begin - start,
+          .end = columns.end - start,
+          .skew = skew_};
 }
 
-swell_ahead Stage::ahead_of(const swell_block& block) const {
-  const Patch patch = patch_of(block, {0, block.steps});
-  return {patch.rows + kChunksAhead * plan_.chunk_steps * column_stride_, patch.row_stride, patch.step_stride};
+// Stages one row for the steps at which the first row is in the columns `at`.
+void Stage::load_singly(Span chunk, long row, Span at) const {
+  if (at.size() <= 0) return;
+  copy_elements(size_, line_ + (at.begin - chunk.begin) * pitch_ + row * size_, pitch_,
+                corner_ + row * row_stride_ + (at.begin - skew_ * row) * column_stride_, column_stride_, at.size());
 }
 
-void Stage::load(const swell_block& block, long previous_steps) {
-  const int size = window_.element_size;
-  if (layout_ == Layout::kReversed) return load_reversed(block);
-  if (layout_ == Layout::kOneLine) {
-    for (long row = -above_; row < block.rows + below_ && previous_steps == 0; ++row) {
-      if (certain_columns(block.row + row).size() > 0) std::memcpy(line_ + row * size, row_start(block, row), size);
-    }
-    return;
+void Stage::load_rows(Span chunk, Span steps) const {
+  if (common_columns_.size() > 0) transposes_.load(patch_of(chunk, steps, common_columns_));
+  if (common_columns_.begin == inner_columns_.begin && common_columns_.end == inner_columns_.end) return;
+  // Near the plane's first and last rows, fewer taps reach a row.
+  for (long row = 0; row < rows_; ++row) {
+    const Span own = overlap(shifted(certain_columns(row), skew_ * row), shifted(steps, chunk.begin));
+    const Span done = common_columns_.size() > 0 ? shifted(common_columns_, skew_ * row) : Span{own.end, own.end};
+    load_singly(chunk, row, {own.begin, std::min(own.end, done.begin)});
+    load_singly(chunk, row, {std::max(own.begin, done.end), own.end});
   }
-  Span steps{-back_, block.steps + ahead_};
-  if (previous_steps > 0) {
-    std::memmove(line_ - back_ * pitch_, line_ + (previous_steps - back_) * pitch_, (back_ + ahead_) * pitch_);
+}
+
+swell_ahead Stage::load(Span chunk, long block_end) {
+  if (layout_ == Layout::kReversed) {
+    load_singly(chunk, 0, overlap({chunk.begin + 1 - rows_ - back_, chunk.end + ahead_}, inner_columns_));
+  }
+  if (layout_ != Layout::kLines) return {};
+  Span steps{-back_, chunk.size() + ahead_};
+  if (previous_steps_ > 0) {
+    std::memmove(line_ - back_ * pitch_, line_ + (previous_steps_ - back_) * pitch_, (back_ + ahead_) * pitch_);
     steps.begin = ahead_;
   }
+  previous_steps_ = chunk.size();
   // What the cells are about to produce need not be read; what lies beside the plane must.
-  const bool within_plane = block.column >= skew_ * (block.rows - 1) && block.column + steps.end <= plane_columns_;
-  const bool only_centre = window_.tap_count == 1;
-  if (window_.access == SWELL_PRODUCE && (within_plane || only_centre)) steps.end = 0;
-  if (steps.size() > 0) load_rows(block, steps);
-  for (long row = -above_; row < 0; ++row) load_halo(block, row);
-  for (long row = 0; row < below_; ++row) load_halo(block, block.rows + row);
-}
-
-void Stage::load_rows(const swell_block& block, Span steps) const {
-  Patch patch = patch_of(block, steps);
-  const long first_column = block.column + steps.begin;
-  const bool inner_rows = block.row >= below_ && block.row + block.rows <= plane_rows_ - above_;
-  Span common = inner_columns_;
-  for (long row = 0; row < block.rows && !inner_rows; ++row) common = overlap(common, certain_columns(block.row + row));
-  if (first_column - skew_ * (block.rows - 1) >= common.begin && first_column + steps.size() <= common.end) {
-    return transposes_.load(patch);
+  const bool within_plane = chunk.begin >= skew_ * (rows_ - 1) && chunk.end <= plane_columns_;
+  if (window_.access == SWELL_PRODUCE && (within_plane || window_.tap_count == 1)) steps.end = 0;
+  if (steps.size() > 0) load_rows(chunk, steps);
+  for (const Halo& halo : std::span(halos_).first(halo_count_)) {
+    load_singly(chunk, halo.row, overlap({chunk.begin + halo.reach.begin, chunk.end + halo.reach.end}, halo.columns));
+    // To fetch what the strip above has yet to write would only take the line away from it.
+    const Span later = overlap(shifted(chunk, kStepsAhead),
+                               {0, halo.row < 0 && plan_.shape.rank == 2 ? block_end + plan_.lead : LONG_MAX});
+    const char* const row = corner_ + halo.row * (row_stride_ - skew_ * column_stride_);
+    for (long at = later.begin; at < later.end; at += kCacheLine / size_) __builtin_prefetch(row + at * column_stride_);
   }
-  copy_clipped(transposes_.load, patch,
-               [&](long row) { return shifted(certain_columns(block.row + row), skew_ * row - first_column); });
+  return {corner_ + (chunk.begin + kStepsAhead) * column_stride_, row_stride_ - skew_ * column_stride_, column_stride_};
 }
 
-// Another worker may be writing this row beyond the steps that the chunk's cells read.
-void Stage::load_halo(const swell_block& block, long row) const {
-  Span steps = kNothing;
-  for (const swell_tap& tap : taps_of(window_)) {
-    if (row - tap.row >= 0 && row - tap.row < block.rows) {
-      steps = hull(steps, shifted({0, block.steps}, tap.column + skew_ * tap.row));
-    }
-  }
-  const long column_at_0 = block.column - skew_ * row;
-  steps = overlap(steps, shifted(certain_columns(block.row + row), -column_at_0));
-  if (steps.size() <= 0) return;
-  const char* from = row_start(block, row) + (column_at_0 + steps.begin) * column_stride_;
-  copy_elements(window_.element_size, line_ + steps.begin * pitch_ + row * window_.element_size, pitch_, from,
-                column_stride_, steps.size());
-  if (row > 0) {
-    const long ahead = kChunksAhead * plan_.chunk_steps * column_stride_;
-    for (long s = 0; s < steps.size(); s += kCacheLine / window_.element_size) {
-      __builtin_prefetch(from + s * column_stride_ + ahead, 0, 2);
-    }
-  }
-}
-
-void Stage::load_reversed(const swell_block& block) const {
-  const Span steps = overlap({1 - block.rows - back_, block.steps + ahead_}, shifted(inner_columns_, -block.column));
-  copy_elements(window_.element_size, line_ + steps.begin * pitch_, pitch_,
-                row_start(block, 0) + (block.column + steps.begin) * column_stride_, column_stride_, steps.size());
-}
-
-void Stage::store(const swell_block& block) const {
+void Stage::store(Span chunk, long block_end) const {
   if (window_.access == SWELL_READ) return;
-  const int size = window_.element_size;
-  if (layout_ == Layout::kOneLine)
-    return copy_elements(size, row_start(block, 0), row_stride_, line_, size, block.rows);
-  Patch patch = patch_of(block, {0, block.steps});
-  if (block.column >= skew_ * (block.rows - 1) && block.column + block.steps <= plane_columns_) {
-    return transposes_.store(patch);
+  if (layout_ == Layout::kLines) {
+    transposes_.store(patch_of(chunk, {0, chunk.size()}, {0, plane_columns_}));
+  } else if (chunk.end == block_end) {
+    copy_elements(size_, corner_, row_stride_, line_, size_, rows_);
   }
-  copy_clipped(transposes_.store, patch,
-               [&](long row) { return shifted({0, plane_columns_}, skew_ * row - block.column); });
 }
 
 }  // namespace swell::cpu

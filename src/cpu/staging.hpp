@@ -27,33 +27,47 @@ class Stage {
   [[nodiscard]] char* line() const { return line_; }
   [[nodiscard]] long pitch() const { return pitch_; }
 
-  /// `previous_steps` is the length of the last chunk if `block` continues it, and otherwise 0.
-  void load(const swell_block& block, long previous_steps);
-  [[nodiscard]] swell_ahead ahead_of(const swell_block& block) const;
-  void store(const swell_block& block) const;
+  /// Moves to the rows of a block. Its chunks follow in order, each as the columns that its first row covers.
+  void enter(const swell_block& block);
+  /// Stages a chunk, and says where a later one lies. `block_end` is where the block's last chunk ends.
+  swell_ahead load(Span chunk, long block_end);
+  void store(Span chunk, long block_end) const;
 
  private:
   enum class Layout { kLines, kOneLine, kReversed };
 
-  /// The address of column 0 of the block's row `row`.
-  [[nodiscard]] char* row_start(const swell_block& block, long row) const;
-  [[nodiscard]] Span certain_columns(long plane_row) const;
-  [[nodiscard]] Patch patch_of(const swell_block& block, Span steps) const;
-  void load_rows(const swell_block& block, Span steps) const;
-  void load_halo(const swell_block& block, long row) const;
-  void load_reversed(const swell_block& block) const;
+  /// A row outside the block. Its elements are staged for the steps of a chunk, moved by `reach`.
+  struct Halo {
+    long row;
+    Span reach;
+    Span columns;  ///< Those that are certain, as the first row's column at the same step.
+  };
+
+  [[nodiscard]] Span certain_columns(long row) const;
+  [[nodiscard]] Patch patch_of(Span chunk, Span steps, Span columns) const;
+  void add_halo(long row);
+  void load_rows(Span chunk, Span steps) const;
+  void load_singly(Span chunk, long row, Span at) const;
 
   const swell_window& window_;
   const Plan& plan_;
   Transposes transposes_;
   Layout layout_;
-  int skew_;
+  long size_, skew_;
   long plane_rows_, plane_columns_, row_stride_, column_stride_;
   long pitch_;
   char* line_ = nullptr;
   long above_ = 0, below_ = 0;  // Rows of halo.
   long back_ = 0, ahead_ = 0;   // Steps that the taps reach before and after their cell's.
   Span inner_columns_;          // Certain in a row that every tap reaches.
+
+  // Of the block.
+  char* corner_ = nullptr;  // Column 0 of the first row.
+  long first_row_ = 0, rows_ = 0;
+  Span common_columns_;  // Certain in all of its rows.
+  long previous_steps_ = 0;
+  std::array<Halo, 2 * SWELL_MAX_REACH> halos_;
+  int halo_count_ = 0;
 };
 
 }  // namespace swell::cpu

@@ -45,27 +45,27 @@ LaneStrip::LaneStrip(const swell_lanes& lanes, const Plan& plan, const Machine& 
 bool LaneStrip::at_edge(const swell_block& block) const {
   const Shape& shape = plan_.shape;
   const long margin = lanes_.margin;
-  const long widest_vector = 64 / lanes_.widest;
-  return block.rows % widest_vector != 0 || block.row < margin ||
+  const long widest_vector = lanes_.widest == 8 ? 8 : 16;
+  return (block.rows & (widest_vector - 1)) != 0 || block.row < margin ||
          block.row + block.rows + margin > shape.extent[shape.rank - 2] ||
          block.column < shape.row_skew * (block.rows - 1) + margin ||
          block.column + block.steps + margin > chunk_.columns;
 }
 
 void LaneStrip::run(const swell_block& block) {
-  for (long done = 0; done < block.steps; done += plan_.chunk_steps) {
-    swell_block part = block;
-    part.column += done;
-    part.steps = std::min(plan_.chunk_steps, block.steps - done);
-    const long previous_steps = continues(part, chunk_.block) ? chunk_.block.steps : 0;
-    for (std::size_t w = 0; w < stages_.size(); ++w) {
-      stages_[w].load(part, previous_steps);
-      chunk_.ahead[w] = stages_[w].ahead_of(part);
-    }
-    chunk_.block = part;
-    chunk_.edge = at_edge(part);
+  if (!continues(block, chunk_.block)) {
+    for (Stage& stage : stages_) stage.enter(block);
+  }
+  chunk_.block = block;
+  const long end = block.column + block.steps;
+  for (Span part{0, block.column}; part.end < end;) {
+    part = {part.end, std::min(part.end + plan_.chunk_steps, end)};
+    for (std::size_t w = 0; w < stages_.size(); ++w) chunk_.ahead[w] = stages_[w].load(part, end);
+    chunk_.block.column = part.begin;
+    chunk_.block.steps = part.size();
+    chunk_.edge = at_edge(chunk_.block);
     function_(&chunk_);
-    for (const Stage& stage : stages_) stage.store(part);
+    for (const Stage& stage : stages_) stage.store(part, end);
   }
 }
 

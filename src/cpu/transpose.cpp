@@ -24,14 +24,13 @@ T* as(char* address) {
 
 // One element at a time, for any strides.
 template <class T, Way way>
-void copy_singly(const Patch& patch, int row_begin, int row_end, int step_begin, int step_end) {
-  for (int r = row_begin; r < row_end; ++r) {
-    const int first = patch.first ? std::max(step_begin, patch.first[r]) : step_begin;
-    const int end = patch.first ? std::min(step_end, patch.end[r]) : step_end;
-    const long step_stride = patch.step_stride, pitch = patch.pitch;
-    char* element = patch.rows + r * patch.row_stride + first * step_stride;
-    char* staged = patch.lines + first * pitch + r * sizeof(T);
-    for (int s = first; s < end; ++s, element += step_stride, staged += pitch) {
+void copy_singly(const Patch patch) {
+  for (long r = 0; r < patch.row_count; ++r) {
+    const long first = std::max(0L, patch.first + patch.skew * r);
+    const long end = std::min(patch.step_count, patch.end + patch.skew * r);
+    char* element = patch.rows + r * patch.row_stride + first * patch.step_stride;
+    char* staged = patch.lines + first * patch.pitch + r * sizeof(T);
+    for (long s = first; s < end; ++s, element += patch.step_stride, staged += patch.pitch) {
       std::memcpy(way == Way::kLoad ? staged : element, way == Way::kLoad ? element : staged, sizeof(T));
     }
   }
@@ -41,7 +40,7 @@ void copy_singly(const Patch& patch, int row_begin, int row_end, int step_begin,
 
 template <class T, Way way>
 void copy(const Patch& patch) {
-  copy_singly<T, way>(patch, 0, patch.row_count, 0, patch.step_count);
+  copy_singly<T, way>(patch);
 }
 
 #else
@@ -102,9 +101,9 @@ struct Place {
 };
 
 template <class T>
-HWY_INLINE Place place_of(const Patch& patch, int row, int step) {
+HWY_INLINE Place place_of(const Patch& patch, long row, long step) {
   const bool descending = patch.step_stride < 0;
-  const int lowest = descending ? step + kSide<T> - 1 : step;
+  const long lowest = descending ? step + kSide<T> - 1 : step;
   return {patch.rows + row * patch.row_stride + lowest * patch.step_stride,
           patch.lines + lowest * patch.pitch + row * sizeof(T), patch.row_stride,
           descending ? -patch.pitch : patch.pitch};
@@ -142,24 +141,45 @@ struct MoveWhole {
   }
 };
 
-// Moves lanes from first[k] up to end[k] of row k.
+// Moves the lanes of a square that have an element.
 template <class T, Way way>
 struct MovePart {
-  int first[kSide<T>], end[kSide<T>];
+  std::uint32_t lanes[kSide<T>];  // For each row, a run of set bits.
+
+  // Row k has the steps, counted from the square's first, from first + skew * k up to end + skew * k.
+  HWY_INLINE MovePart(const Patch& patch, long first, long end, int steps, int rows) {
+    constexpr int side = kSide<T>;
+    constexpr long kFar = 1 << 20;
+    const int near_first = static_cast<int>(std::clamp(first, -kFar, kFar));
+    const int near_end = static_cast<int>(std::clamp(end, -kFar, kFar));
+    const int skew = static_cast<int>(patch.skew);
+    const bool descending = patch.step_stride < 0;
+#pragma GCC unroll 1  // Leaves the loop to the vectoriser.
+    for (int k = 0; k < side; ++k) {
+      const int from = std::min(std::max(near_first + skew * k, 0), steps);
+      const int to = std::min(std::max(near_end + skew * k, from), k < rows ? steps : from);
+      lanes[k] = (1U << (descending ? side - from : to)) - (1U << (descending ? side - to : from));
+    }
+  }
 
   HWY_INLINE void operator()(int k, hn::Vec<Tag<T> >& v, T* address) const {
     const Tag<T> d;
-    if constexpr (HWY_MEM_OPS_MIGHT_FAULT) {
-      if (end[k] - first[k] == kSide<T>) return MoveWhole<T, way>()(k, v, address);
+    // Even with an empty mask, an access to a page that is not there is slow.
+    if (lanes[k] == 0) {
+      if (way == Way::kLoad) v = hn::Zero(d);
+    } else if constexpr (HWY_MEM_OPS_MIGHT_FAULT) {
+      if (lanes[k] == (1U << kSide<T>)-1) return MoveWhole<T, way>()(k, v, address);
       HWY_ALIGN T part[kSide<T>] = {};
       if (way == Way::kStore) hn::Store(v, d, part);
-      for (int lane = first[k]; lane < end[k]; ++lane) {
+      for (std::uint32_t left = lanes[k]; left != 0; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
         std::memcpy(way == Way::kLoad ? part + lane : address + lane, way == Way::kLoad ? address + lane : part + lane,
                     sizeof(T));
       }
       if (way == Way::kLoad) v = hn::Load(d, part);
     } else {
-      const auto wanted = hn::AndNot(hn::FirstN(d, first[k]), hn::FirstN(d, end[k]));
+      const std::uint64_t bits = lanes[k];
+      const auto wanted = hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits));
       if constexpr (way == Way::kLoad) {
         v = hn::MaskedLoad(wanted, d, address);
       } else {
@@ -170,44 +190,37 @@ struct MovePart {
 };
 
 template <class T, Way way>
-HWY_NOINLINE void copy_ragged_square(const Patch& patch, int row, int step) {
-  constexpr int side = kSide<T>;
-  MovePart<T, way> move{};
-  const int rows = std::min(side, patch.row_count - row), steps = std::min(side, patch.step_count - step);
-  for (int k = 0; k < rows; ++k) {
-    const int first = patch.first ? std::clamp(patch.first[row + k] - step, 0, steps) : 0;
-    const int end = patch.first ? std::clamp(patch.end[row + k] - step, first, steps) : steps;
-    move.first[k] = patch.step_stride < 0 ? side - end : first;
-    move.end[k] = patch.step_stride < 0 ? side - first : end;
+HWY_NOINLINE void copy_ragged(const Patch patch) {
+  constexpr long side = kSide<T>;
+  for (long row = 0; row < patch.row_count; row += side) {
+    const long rows = std::min(side, patch.row_count - row), spread = patch.skew * (rows - 1);
+    const long first = patch.first + patch.skew * row, end = patch.end + patch.skew * row;
+    for (long step = std::max(first, 0L); step < std::min(end + spread, patch.step_count); step += side) {
+      const Place place = place_of<T>(patch, row, step);
+      if (rows == side && step >= first + spread && step + side <= std::min(end, patch.step_count)) {
+        copy_square<T, way>(place, MoveWhole<T, way>());
+      } else {
+        const int steps = static_cast<int>(std::min(side, patch.step_count - step));
+        copy_square<T, way>(place, MovePart<T, way>(patch, first - step, end - step, steps, static_cast<int>(rows)));
+      }
+    }
   }
-  copy_square<T, way>(place_of<T>(patch, row, step), move);
 }
 
 template <class T, Way way>
-void copy(const Patch& shared) {
-  const Patch patch = shared;  // A copy that the stores below cannot alias.
-  constexpr int side = kSide<T>;
-  if (std::abs(patch.step_stride) != sizeof(T)) {
-    return copy_singly<T, way>(shared, 0, patch.row_count, 0, patch.step_count);
+void copy(const Patch& patch) {
+  constexpr long side = kSide<T>;
+  if (std::abs(patch.step_stride) != sizeof(T)) return copy_singly<T, way>(patch);
+  const long rows = patch.row_count, steps = patch.step_count;
+  if ((rows | steps) % side != 0 || patch.first + patch.skew * (rows - 1) > 0 || patch.end < steps) {
+    return copy_ragged<T, way>(patch);
   }
-  for (int row = 0; row < patch.row_count; row += side) {
-    const int row_end = std::min(row + side, patch.row_count);
-    int some_first = 0, some_end = patch.step_count;
-    int all_first = 0, all_end = row_end - row == side ? patch.step_count : 0;
-    if (patch.first) {
-      const auto [least_first, most_first] = std::minmax_element(patch.first + row, patch.first + row_end);
-      const auto [least_end, most_end] = std::minmax_element(patch.end + row, patch.end + row_end);
-      some_first = std::max(*least_first, 0) / side * side;
-      some_end = std::min(*most_end, some_end);
-      all_first = *most_first;
-      all_end = std::min(*least_end, all_end);
-    }
-    for (int step = some_first; step < some_end; step += side) {
-      if (step >= all_first && step + side <= all_end) {
-        copy_square<T, way>(place_of<T>(patch, row, step), MoveWhole<T, way>());
-      } else {
-        copy_ragged_square<T, way>(shared, row, step);
-      }
+  const long along_row = side * patch.step_stride, along_lines = side * patch.pitch;
+  Place first = place_of<T>(patch, 0, 0);
+  for (long row = 0; row < rows; row += side, first.rows += side * first.row_stride, first.lines += side * sizeof(T)) {
+    Place place = first;
+    for (long step = 0; step < steps; step += side, place.rows += along_row, place.lines += along_lines) {
+      copy_square<T, way>(place, MoveWhole<T, way>());
     }
   }
 }

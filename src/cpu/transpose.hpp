@@ -9,12 +9,12 @@ struct Patch {
   long row_stride, step_stride;
   char* lines;
   long pitch;
-  int row_count, step_count;
-  /// Row r has elements only at steps from first[r] up to end[r]. Both are null if every row has them all.
-  const int *first, *end;
+  long row_count, step_count;
+  /// Row r has elements only at the steps from first + skew * r up to end + skew * r.
+  long first, end, skew;
 };
 
-/// A load may overwrite staged elements up to the next multiple of this, in rows and in steps. Neither a load nor a
+/// A load may overwrite up to this many staged elements past the patch, in rows and in steps. Neither a load nor a
 /// store touches an element of the array outside the patch.
 inline constexpr int kTransposeGrain = 16;
 

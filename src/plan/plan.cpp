@@ -8,13 +8,15 @@ namespace {
 // Handing a tile from one core to another takes about as long as this many scalar operations.
 constexpr double kHandOverWork = 1024;
 // A strip trails the one before it by a tile, so this many tiles in a strip keep about half as many workers busy.
-constexpr long kTilesPerStrip = 32;
+constexpr long kTilesPerStrip = 64;
 // With fewer strips than this, the last round of them leaves many workers idle.
 constexpr long kWantedStrips = 64;
+constexpr long kTallStrip = 32;
+constexpr long kLaneLead = 64;
 // The transposes move 16 steps at a time.
 constexpr long kChunkGrain = 16;
 // Lanes do about this many operations in the time of one scalar operation.
-constexpr double kLaneGain = 4;
+constexpr double kLaneGain = 8;
 
 long divide_up(long a, long b) { return (a + b - 1) / b; }
 long round_up(long a, long b) { return divide_up(a, b) * b; }
@@ -33,20 +35,31 @@ double occupancy(const Shape& shape, long rows) {
   return columns / (columns + static_cast<double>(shape.row_skew * (std::min(rows, plane_rows(shape)) - 1)));
 }
 
-// A taller strip hides more of the recurrence's latency, but a small plane needs several strips for its threads.
-long lane_rows(const Shape& shape) {
-  return plane_rows(shape) >= 8L * shape.lane_rows ? shape.lane_rows : shape.lane_rows / 2;
-}
-
+// In short rows the strip is mostly ramps, and the processor overlaps the serial loop's rows by itself.
 bool lanes_pay(const Shape& shape) {
-  return shape.lane_rows > 0 && plane_rows(shape) >= 8 && plane_columns(shape) >= 16 &&
-         occupancy(shape, lane_rows(shape)) >= 0.25;
+  constexpr long kHeavyCell = 20;
+  const long vector_rows = shape.lane_rows / 8;
+  const long least_columns = shape.cost >= kHeavyCell ? 14 + vector_rows : 12 + 2 * vector_rows;
+  return shape.lane_rows > 0 && plane_rows(shape) >= vector_rows && plane_columns(shape) >= least_columns &&
+         occupancy(shape, vector_rows) >= 0.5;
 }
 
-// Half of the cache for the staged lines leaves the other half for the rows that they are copied from and to.
-long chunk_steps(const Plan& plan, const Machine& machine) {
-  const long step_bytes = plan.shape.step_bytes * plan.block_rows / plan.shape.lane_rows;
-  return std::clamp(machine.l1_bytes / 2 / std::max(step_bytes, 1L) / kChunkGrain, 2L, 4L) * kChunkGrain;
+// The staged lines get a third of the cache; the rows that they are copied from and to, and those being prefetched,
+// take the rest. A tall strip hides more of the recurrence's latency, so steps are given up before rows.
+void cut_lanes(Plan& plan, const Machine& machine) {
+  const Shape& shape = plan.shape;
+  const long full_steps = machine.l1_bytes / 3 / std::max(shape.step_bytes, 1L);
+  if (shape.rows_share_sets) {
+    // Such rows evict each other whatever the size, so it is best to take few and to use whole cache lines of them.
+    plan.block_rows = 2 * kChunkGrain;
+    plan.chunk_steps = 4 * kChunkGrain;
+    return;
+  }
+  plan.block_rows = full_steps >= kChunkGrain ? shape.lane_rows : shape.lane_rows / 2;
+  const long steps = full_steps * shape.lane_rows / std::min(plan.block_rows, plane_rows(shape));
+  plan.chunk_steps = steps >= 4 * kChunkGrain   ? 4 * kChunkGrain
+                     : steps >= 2 * kChunkGrain ? 2 * kChunkGrain
+                                                : kChunkGrain;
 }
 
 // The work at one place of axes 0 and 1.
@@ -56,21 +69,26 @@ double point_work(const Plan& plan) {
   return work;
 }
 
-// At rank 2 a strip is a block high.
+// The rows at a strip's two borders pass between cores, so a strip should be tall and a tile take a while.
 void cut_plane(Plan& plan) {
   const Shape& shape = plan.shape;
-  const long columns = shape.extent[1];
-  if (!plan.on_lanes && shape.order == SWELL_ROW_MAJOR) {
+  const long rows = shape.extent[0], columns = shape.extent[1];
+  if (plan.on_lanes) {
+    plan.strip_height = plan.block_rows;
+    plan.tile_width =
+        round_up(std::max(columns / kTilesPerStrip, std::clamp(columns / 16, 1L, 2 * kLaneLead)), kLaneLead);
+    plan.lead = columns >= 8 * kLaneLead ? kLaneLead : 0;
+  } else {
+    const long grain = shape.order == SWELL_DIAGONAL ? SWELL_DIAGONAL_ROWS : 1;
     const double row_work = point_work(plan) * static_cast<double>(columns);
-    const long least = between(64 * kHandOverWork / row_work, 1, shape.extent[0] / 8);
-    plan.block_rows = std::clamp(shape.extent[0] / kWantedStrips, least, std::max(least, 8L));
+    const long wanted = between(1024 * kHandOverWork / row_work, 1, rows / 8);
+    plan.strip_height = round_up(std::max(wanted, std::min(rows / kWantedStrips, kTallStrip)), grain);
+    // Long rows come from memory, which favours few streams.
+    if (shape.order == SWELL_DIAGONAL && columns >= 2048) plan.strip_height = std::min(plan.strip_height, 2 * grain);
+    const double step_work = point_work(plan) * static_cast<double>(plan.strip_height);
+    plan.tile_width = std::max(columns / kTilesPerStrip, between(64 * kHandOverWork / step_work, 1, columns / 4));
   }
-  plan.strip_height = plan.block_rows;
-  const double step_work = point_work(plan) * static_cast<double>(plan.strip_height);
-  const long least_width = between(4 * kHandOverWork / step_work, 1, columns);
-  plan.tile_width =
-      shape.coupled ? std::max(columns / kTilesPerStrip, least_width) : columns + shape.tile_skew * plan.strip_height;
-  if (plan.on_lanes) plan.tile_width = round_up(plan.tile_width, plan.chunk_steps);
+  if (!shape.coupled) plan.tile_width = columns + shape.tile_skew * rows;
 }
 
 // Above rank 2 a taller strip reuses more of what its neighbouring planes brought into the cache.
@@ -88,9 +106,9 @@ void cut_volume(Plan& plan) {
 bool threads_pay(const Plan& plan) {
   const Shape& shape = plan.shape;
   const double work = point_work(plan) * static_cast<double>(shape.extent[0]) * static_cast<double>(shape.extent[1]);
-  const long lag = plan.tile_width + shape.tile_skew * plan.strip_height;
+  const long lag = plan.tile_width + plan.lead + shape.tile_skew * plan.strip_height;
   const bool overlap = !shape.coupled || 3 * lag <= 2 * strip_positions(plan, 0).size();
-  return strip_count(plan) > 1 && overlap && work >= 128 * kHandOverWork;
+  return strip_count(plan) > 1 && overlap && work >= 192 * kHandOverWork;
 }
 
 }  // namespace
@@ -98,8 +116,7 @@ bool threads_pay(const Plan& plan) {
 Plan make_plan(const Shape& shape, const Machine& machine) {
   Plan plan{.shape = shape, .on_lanes = lanes_pay(shape)};
   if (plan.on_lanes) {
-    plan.block_rows = lane_rows(shape);
-    plan.chunk_steps = chunk_steps(plan, machine);
+    cut_lanes(plan, machine);
   } else {
     plan.block_rows = shape.order == SWELL_DIAGONAL ? SWELL_DIAGONAL_ROWS : plane_rows(shape);
   }
@@ -121,7 +138,7 @@ Plan make_stress_plan(const Shape& shape) {
   Plan plan{.shape = shape, .worthwhile = true, .threaded = true, .on_lanes = shape.lane_rows > 0};
   plan.block_rows = plan.on_lanes ? shape.lane_rows / 4 : 3;
   plan.chunk_steps = kChunkGrain;
-  plan.strip_height = shape.rank == 2 ? plan.block_rows : 2;
+  plan.strip_height = shape.rank > 2 ? 2 : plan.on_lanes ? plan.block_rows : 5;
   plan.tile_width = !plan.on_lanes || shape.rank == 4 ? 2 : shape.rank == 2 ? kChunkGrain + 3 : plan.block_rows + 3;
   return plan;
 }
@@ -139,7 +156,7 @@ Span strip_positions(const Plan& plan, long strip) {
 }
 
 Span tile_at(const Plan& plan, long strip, long position) {
-  return {position, std::min(position + plan.tile_width, strip_positions(plan, strip).end)};
+  return {position, std::min(round_up(position + 1, plan.tile_width), strip_positions(plan, strip).end)};
 }
 
 std::string to_string(const Plan& plan) {

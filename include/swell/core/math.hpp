@@ -15,6 +15,25 @@ constexpr std::common_type_t<A, B> select(bool condition, A a, B b) {
   return condition ? a : b;
 }
 
+/// Either side may be a function without arguments. Lanes compute both sides, but a single cell only the chosen one.
+template <class A, class B>
+  requires(std::invocable<A> || std::invocable<B>)
+constexpr auto select(const auto& condition, const A& a, const B& b) {
+  const auto value_of = []<class Side>(const Side& side) {
+    if constexpr (std::invocable<Side>) {
+      return side();
+    } else {
+      return side;
+    }
+  };
+  using Result = decltype(select(condition, value_of(a), value_of(b)));
+  if constexpr (std::convertible_to<decltype(condition), bool>) {
+    return condition ? Result(value_of(a)) : Result(value_of(b));
+  } else {
+    return select(condition, value_of(a), value_of(b));
+  }
+}
+
 /// As std::min and std::max: `a` unless `b` is strictly beyond it.
 template <Scalar A, Scalar B>
 constexpr std::common_type_t<A, B> min(A a, B b) {
@@ -32,11 +51,9 @@ auto abs(T x) {
   return std::abs(x);
 }
 
-/// A body computes both sides of a `select`, so a negative argument is ordinary here: it gives a NaN without the
-/// library call that would set errno.
 template <std::floating_point T>
 T sqrt(T x) {
-  return x < 0 ? -static_cast<T>(NAN) : std::sqrt(x);
+  return std::sqrt(x);
 }
 
 template <Scalar To, Scalar From>

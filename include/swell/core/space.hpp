@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <stdexcept>
@@ -27,6 +28,9 @@ struct Space {
   Axis axes[N];
 
   [[nodiscard]] constexpr const Axis& operator[](int axis) const { return axes[axis]; }
+  [[nodiscard]] constexpr bool has_unit_steps() const {
+    return std::ranges::all_of(axes, [](const Axis& axis) { return axis.step == 1; });
+  }
   [[nodiscard]] constexpr std::array<long, N> extent() const {
     std::array<long, N> counts{};
     for (int axis = 0; axis < N; ++axis) counts[axis] = axes[axis].count();

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "swell/abi.h"
+#include "swell/cpu/block.hpp"
 #include "swell/cpu/lane_function.hpp"
 #include "swell/cpu/probe.hpp"
 #include "swell/cpu/windows.hpp"
@@ -18,6 +19,11 @@ struct Cpu {
 
 namespace detail {
 
+template <class Operand>
+inline constexpr bool kWritesReals = false;
+template <std::floating_point T, int N, class Layout>
+inline constexpr bool kWritesReals<View<T, N, Layout>> = !std::is_const_v<T>;
+
 template <int N>
 bool worth_planning(const Place<N>& extent, long cost) {
   auto work = static_cast<double>(cost);
@@ -32,33 +38,9 @@ Shape shape_of(const Place<N>& extent, long cost) {
   return shape;
 }
 
-template <int N, class Visit>
-[[gnu::flatten]] void run_block(const swell_block block, const Shape& shape, const Visit& visit) {
-  const long skew = shape.row_skew, columns = shape.extent[N - 1];
-  const auto run_cell = [&](long row, long column) {
-    Place<N> place{block.outer[0], block.outer[1]};
-    place[N - 2] = block.row + row;
-    place[N - 1] = column;
-    visit(place);
-  };
-  if (shape.order == SWELL_DIAGONAL) {
-    for (long step = 0; step < block.steps; ++step) {
-      const long end = swell_end_row(block.column + step, block.rows, skew);
-      for (long row = swell_first_row(block.column + step, columns, skew); row < end; ++row) {
-        run_cell(row, block.column + step - skew * row);
-      }
-    }
-    return;
-  }
-  for (long row = 0; row < block.rows; ++row) {
-    const long first = block.column - skew * row, end = std::min(first + block.steps, columns);
-    for (long column = std::max(first, 0L); column < end; ++column) run_cell(row, column);
-  }
-}
-
-/// Runs the nest on a team, with `visit(place)` for the cells that are not on lanes. False if the runtime declined.
-template <int N, class Visit>
-bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, const Visit& visit) {
+/// Runs the nest on a team, with `run(block)` for the blocks that are not on lanes. False if the runtime declined.
+template <int N, class Run>
+bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, const Run& run) {
   swell_nest nest{N, {}, shape.coupled, shape.tile_skew, shape.row_skew, shape.order, shape.cost, lanes, "sweep"};
   std::ranges::copy(shape.extent, nest.extent);
   swell_sweep* const sweep = swell_begin(&nest, cpu.threads);
@@ -66,7 +48,7 @@ bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, cons
   const auto work = [&] {
     swell_worker* const worker = swell_join(sweep);
     try {
-      while (const swell_block* block = swell_next_block(worker)) run_block<N>(*block, shape, visit);
+      while (const swell_block* block = swell_next_block(worker)) run(*block);
     } catch (...) {
       swell_fail(worker);
     }
@@ -94,8 +76,9 @@ void run_promised(const Cpu& cpu, const Space<N>& space, const Promise& promise,
     Shape shape = shape_of<N>(space.extent(), cost);
     fit_to_dependences(shape, distances);
     const BoundIndices<N> cells{space};
-    const auto visit = [&](const Place<N>& place) { std::apply(body, handle_at<false>(cells, place)); };
-    if (run_team<N>(cpu, shape, nullptr, visit)) return;
+    const auto cell = [&body](const Place<N>& at) { std::apply(body, at); };
+    const auto run = [&](const swell_block& block) { run_block<N>(block, shape, space, cell, cells); };
+    if (run_team<N>(cpu, shape, nullptr, run)) return;
   }
   run_promised(reference, space, promise, body);
 }
@@ -108,10 +91,6 @@ struct Shared {
 
   Shared(const Space<N>& space, const Operand& operand) : bound(bind(space, operand)) {}
   void finish() const {}
-};
-
-struct EveryRow {
-  static constexpr long stride(int axis, int rank) { return axis == rank - 1 ? 0 : kAtRunTime; }
 };
 
 /// A reduction keeps a value for each row and folds them in order, so the result depends on the problem alone.
@@ -168,7 +147,9 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   const std::tuple<Shared<N, Operand>...> shared(Shared<N, Operand>(space, operands)...);
   auto notes = probe<FootprintNotes<N>>(body, operands...);
   Footprint footprints[] = {located(std::move(notes[k].footprint), std::get<k>(shared))...};
-  const Description description = describe(shape_of<N>(space.extent(), cost), footprints);
+  Description description = describe(shape_of<N>(space.extent(), cost), footprints);
+  // A recurrence of integers is quick enough that rows gain nothing from overlapping.
+  if (!(kWritesReals<Operand> || ...)) description.shape.order = SWELL_ROW_MAJOR;
   if (description.obstacle) return swell_decline("sweep", description.obstacle);
 
   using Kernel = LaneKernel<kBytes, N, Body, decltype(Shared<N, Operand>::bound)...>;
@@ -176,8 +157,10 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   swell_lanes lanes{
       {}, Kernel::kWidest, 0, static_cast<int>(description.windows.size()), description.windows.data(), &kernel};
   lanes.run[kBytes / 32] = Kernel::run;
-  const auto visit = [&](const Place<N>& place) { body(handle_at<false>(std::get<k>(shared).bound, place)...); };
-  if (!run_team<N>(cpu, description.shape, description.windows.empty() ? nullptr : &lanes, visit)) return false;
+  const auto run = [&](const swell_block& block) {
+    run_block<N>(block, description.shape, space, body, std::get<k>(shared).bound...);
+  };
+  if (!run_team<N>(cpu, description.shape, description.windows.empty() ? nullptr : &lanes, run)) return false;
   (std::get<k>(shared).finish(), ...);
   return true;
 }

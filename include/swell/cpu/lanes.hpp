@@ -94,6 +94,7 @@ using MaskOf = Mask<SignedOf<sizeof(ElementOf<L>)>, kLaneCount<L>>;
 }  // namespace detail
 
 template <class Bit, int W, class A, class B>
+  requires(Scalar<detail::ElementOf<A>> && Scalar<detail::ElementOf<B>>)
 detail::Common<A, B, W> select(const Mask<Bit, W>& mask, const A& a, const B& b) {
   using L = detail::Common<A, B, W>;
   const Lanes<detail::SignedOf<sizeof(detail::ElementOf<L>)>, W> bits(mask.bits);

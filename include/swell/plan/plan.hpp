@@ -17,8 +17,9 @@ struct Shape {
   int row_skew = 0;
   swell_order order = SWELL_ROW_MAJOR;
   long cost = 1;
-  int lane_rows = 0;    ///< Rows in a strip of lanes; 0 if the cell cannot run on lanes.
-  long step_bytes = 0;  ///< Staged bytes for one step of such a strip.
+  int lane_rows = 0;             ///< Rows in a strip of lanes; 0 if the cell cannot run on lanes.
+  long step_bytes = 0;           ///< Staged bytes for one step of such a strip.
+  bool rows_share_sets = false;  ///< A strip's rows lie a multiple of a page apart, or nearly.
 };
 
 /// How a nest is cut up. Axis 0 is cut into strips, which workers claim in order. A strip is cut into tiles along
@@ -33,6 +34,7 @@ struct Plan {
   bool on_lanes = false;
   long strip_height = 1;
   long tile_width = 1;
+  long lead = 0;  ///< How far beyond a tile the strip before must have got, so that its last row can be prefetched.
   long block_rows = 1;   ///< A tile's part of a plane runs in blocks of at most this many rows.
   long chunk_steps = 1;  ///< On lanes, a block is staged this many steps at a time.
 };
@@ -53,7 +55,8 @@ long strip_count(const Plan& plan);
 Span strip_cells(const Plan& plan, long strip);
 /// The positions that the strip's cells take on the skewed axis.
 Span strip_positions(const Plan& plan, long strip);
-/// The tile of `strip` that starts at `position`.
+/// The tile of `strip` that starts at `position`. Tiles end at multiples of the width, so that those of all strips line
+/// up.
 Span tile_at(const Plan& plan, long strip, long position);
 
 std::string to_string(const Plan& plan);

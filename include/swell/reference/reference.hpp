@@ -64,7 +64,7 @@ template <bool kUnitSteps, int N, class Body, class... Operand>
 
 template <int N, class Body, class... Operand>
 void run_operands(Reference /*executor*/, const Space<N>& space, const Body& body, const Operand&... operands) {
-  if (std::ranges::all_of(space.axes, [](const Axis& axis) { return axis.step == 1; })) {
+  if (space.has_unit_steps()) {
     run_in_order<true, N, Body, Operand...>(space, body, {operands}...);
   } else {
     run_in_order<false, N, Body, Operand...>(space, body, {operands}...);
