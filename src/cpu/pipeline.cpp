@@ -20,6 +20,7 @@ void relax() {
 Pipeline::Pipeline(const Plan& plan, int most_workers)
     : plan_(plan),
       strip_length_(strip_positions(plan, 0).size()),
+      lead_(lead_for(plan, most_workers)),
       counters_(plan.shape.coupled && most_workers > 1 ? most_workers + 1 : 0),
       end_strip_(strip_count(plan)) {}
 
@@ -42,7 +43,7 @@ bool Pipeline::advance(Cursor& cursor) {
   }
   if (tile.strip >= end_strip_.load(std::memory_order_relaxed)) return false;
   tile.positions = tile_at(plan_, tile.strip, position);
-  return !synchronised || tile.strip == 0 || wait_for(tile.strip - 1, tile.positions.end + plan_.lead, cursor);
+  return !synchronised || tile.strip == 0 || wait_for(tile.strip - 1, tile.positions.end + lead_, cursor);
 }
 
 bool Pipeline::wait_for(long strip, long position, Cursor& cursor) {

@@ -46,7 +46,7 @@ class Pipeline {
   bool wait_for(long strip, long position, Cursor& cursor);
 
   const Plan& plan_;
-  long strip_length_;
+  long strip_length_, lead_;
   /// A ring: strips finish in order, so one more counter than workers is enough. A counter only grows, and a later
   /// strip's progress implies that the earlier strip is done.
   std::vector<Counter> counters_;

@@ -159,6 +159,13 @@ Span tile_at(const Plan& plan, long strip, long position) {
   return {position, std::min(round_up(position + 1, plan.tile_width), strip_positions(plan, strip).end)};
 }
 
+long lead_for(const Plan& plan, int workers) {
+  constexpr long kPrefetcherReach = 1024;
+  if (plan.shape.rank > 2) return plan.lead;
+  const long spare = plan.shape.extent[1] * 3 / 4 / workers - plan.tile_width - plan.shape.tile_skew * plan.strip_height;
+  return std::clamp(spare * 2 / 3, plan.lead, kPrefetcherReach);
+}
+
 std::string to_string(const Plan& plan) {
   std::string text = std::to_string(plan.shape.extent[0]);
   for (int axis = 1; axis < plan.shape.rank; ++axis) text += " x " + std::to_string(plan.shape.extent[axis]);

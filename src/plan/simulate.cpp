@@ -23,7 +23,7 @@ double simulate_efficiency(const Plan& plan, int workers, double latency) {
     for (long position = positions.begin; position < positions.end; position = finished.back().position) {
       const Span tile = tile_at(plan, strip, position);
       if (plan.shape.coupled && strip > 0) {
-        const long needed = std::min(tile.end + plan.lead, before.back().position);
+        const long needed = std::min(tile.end + lead_for(plan, workers), before.back().position);
         clock = std::max(clock, std::ranges::lower_bound(before, needed, {}, &Finished::position)->time + latency);
       }
       const double time = point_time * static_cast<double>(tile.size() * strip_cells(plan, strip).size());

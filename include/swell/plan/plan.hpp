@@ -59,6 +59,10 @@ Span strip_positions(const Plan& plan, long strip);
 /// up.
 Span tile_at(const Plan& plan, long strip, long position);
 
+/// How far beyond a tile the strip before must have got. With few workers there is room for more than the plan's own
+/// lead, which keeps one core's hardware prefetcher off the rows that another is about to write.
+long lead_for(const Plan& plan, int workers);
+
 std::string to_string(const Plan& plan);
 
 }  // namespace swell
