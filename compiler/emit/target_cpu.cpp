@@ -94,8 +94,10 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
   printer.open("for (swell_steps += swell_column; swell_column < swell_steps; swell_column++)");
   for (std::size_t k = 0; k < rewrite.schedule.streams.size(); ++k) {
     std::string first = fmt::format("swell_stream{}[0] + swell_row * swell_stream{}[{}]", k, k, row_axis + 1);
-    for (int axis = 0; axis < row_axis; ++axis) first += fmt::format(" + swell_x{} * swell_stream{}[{}]", axis, k, axis + 1);
-    printer.line("swell_prefetch_diagonal({0}, swell_stream{1}[{2}], swell_stream{1}[{3}], swell_column);", first, k, row_axis + 1, row_axis + 2);
+    for (int axis = 0; axis < row_axis; ++axis)
+      first += fmt::format(" + swell_x{} * swell_stream{}[{}]", axis, k, axis + 1);
+    printer.line("swell_prefetch_diagonal({0}, swell_stream{1}[{2}], swell_stream{1}[{3}], swell_column);", first, k,
+                 row_axis + 1, row_axis + 2);
   }
   printer.line("const long swell_end_at = swell_end_row(swell_column, swell_height, {});", skew);
   printer.open("for (swell_r = swell_first_row(swell_column, swell_n{}, {}); swell_r < swell_end_at; swell_r++)",

@@ -86,7 +86,8 @@ class Placer {
   void add_streams(const Array& array, std::vector<ir::Address>& streams) const {
     std::vector<Draft> drafts;
     for (const Reference& reference : array.references) {
-      if (only_indices(reference.offset)) join(drafts, nest_.accesses[reference.access], space_.in_iterations(reference.offset));
+      if (only_indices(reference.offset))
+        join(drafts, nest_.accesses[reference.access], space_.in_iterations(reference.offset));
     }
     for (const Draft& draft : drafts) {
       if (draft.window.kind == Window::kGrid) streams.push_back(address_of(array.root, draft.centre));

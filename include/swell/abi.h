@@ -109,17 +109,19 @@ struct swell_ahead {
   long row_stride, step_stride;
 };
 
-/* The lane function fetches them, a cache line for each vector that it computes, so that memory stays busy while
- * the recurrence waits on itself. A vector of `lanes` rows takes its rows in turn. */
-#define SWELL_PREFETCH(ahead, step, row, lanes, write)                                                              \
-  __builtin_prefetch((ahead).first + ((step) & ((lanes) - 1)) * (ahead).row_stride + (step) * (ahead).step_stride + \
-                         (row) * (ahead).row_stride,                                                                \
-                     write, 2)
+/* The lane function fetches half of them, so that memory stays busy while the recurrence waits on itself. A vector of
+ * `lanes` rows takes its rows in turn. */
+#define SWELL_PREFETCH(ahead, step, row, lanes, write)                                                       \
+  ((step) & 2 ? (void)0                                                                                      \
+              : __builtin_prefetch((ahead).first + (((step) & ((lanes) - 1)) + (row)) * (ahead).row_stride + \
+                                       (step) * (ahead).step_stride,                                         \
+                                   write, 2))
 
 /* The same for a block in diagonal order, whose many short runs defeat the processor's own prefetcher. `first` is the
  * address at column 0 of the block's first row. */
 SWELL_INLINE void swell_prefetch_diagonal(long first, long row_stride, long column_stride, long column) {
-  __builtin_prefetch((const char*)(first + (column & (SWELL_DIAGONAL_ROWS - 1)) * row_stride + (column + 64) * column_stride));
+  __builtin_prefetch(
+      (const char*)(first + (column & (SWELL_DIAGONAL_ROWS - 1)) * row_stride + (column + 64) * column_stride));
 }
 
 /* A block whose windows are staged in the first-level cache. */

@@ -12,6 +12,8 @@ namespace {
 constexpr long kCacheLine = 64;
 // Prefetches this far ahead cover the latency of memory, and are still in the cache when needed.
 constexpr long kStepsAhead = 64;
+// Memory is kept busy all the time: of each four rows the lane function prefetches two, and the copies the others.
+constexpr unsigned kThirdRows = 4, kFourthRows = 8;
 constexpr int kMostRows = SWELL_STRIP_ROWS(4);
 constexpr Span kNothing{LONG_MAX / 2, -(LONG_MAX / 2)};
 
@@ -136,7 +138,7 @@ void Stage::enter(const swell_block& block) {
   for (long row = rows_; row < rows_ + below_; ++row) add_halo(row);
 }
 
-Patch Stage::patch_of(Span chunk, Span steps, Span columns) const {
+Patch Stage::patch_of(Span chunk, Span steps, Span columns, unsigned prefetched_rows) const {
   const long start = chunk.begin + steps.begin;
   return {.rows = corner_ + start * column_stride_,
           .row_stride = row_stride_ - skew_ * column_stride_,
@@ -147,7 +149,9 @@ Patch Stage::patch_of(Span chunk, Span steps, Span columns) const {
           .step_count = steps.size(),
           .first = columns.begin - start,
           .end = columns.end - start,
-          .skew = skew_};
+          .skew = skew_,
+          .prefetch_distance = kStepsAhead * column_stride_,
+          .prefetched_rows = prefetched_rows};
 }
 
 // Stages one row for the steps at which the first row is in the columns `at`.
@@ -158,7 +162,8 @@ void Stage::load_singly(Span chunk, long row, Span at) const {
 }
 
 void Stage::load_rows(Span chunk, Span steps) const {
-  if (common_columns_.size() > 0) transposes_.load(patch_of(chunk, steps, common_columns_));
+  const unsigned prefetched = window_.access == SWELL_READ ? kThirdRows | kFourthRows : kThirdRows;
+  if (common_columns_.size() > 0) transposes_.load(patch_of(chunk, steps, common_columns_, prefetched));
   if (common_columns_.begin == inner_columns_.begin && common_columns_.end == inner_columns_.end) return;
   // Near the plane's first and last rows, fewer taps reach a row.
   for (long row = 0; row < rows_; ++row) {
@@ -198,7 +203,8 @@ swell_ahead Stage::load(Span chunk, long block_end) {
 void Stage::store(Span chunk, long block_end) const {
   if (window_.access == SWELL_READ) return;
   if (layout_ == Layout::kLines) {
-    transposes_.store(patch_of(chunk, {0, chunk.size()}, {0, plane_columns_}));
+    const unsigned prefetched = window_.access == SWELL_PRODUCE ? kThirdRows | kFourthRows : kFourthRows;
+    transposes_.store(patch_of(chunk, {0, chunk.size()}, {0, plane_columns_}, prefetched));
   } else if (chunk.end == block_end) {
     copy_elements(size_, corner_, row_stride_, line_, size_, rows_);
   }

@@ -44,7 +44,7 @@ class Stage {
   };
 
   [[nodiscard]] Span certain_columns(long row) const;
-  [[nodiscard]] Patch patch_of(Span chunk, Span steps, Span columns) const;
+  [[nodiscard]] Patch patch_of(Span chunk, Span steps, Span columns, unsigned prefetched_rows) const;
   void add_halo(long row);
   void load_rows(Span chunk, Span steps) const;
   void load_singly(Span chunk, long row, Span at) const;

@@ -215,12 +215,18 @@ void copy(const Patch& patch) {
   if ((rows | steps) % side != 0 || patch.first + patch.skew * (rows - 1) > 0 || patch.end < steps) {
     return copy_ragged<T, way>(patch);
   }
+  const long distance = patch.prefetch_distance;
+  const unsigned prefetched = patch.prefetched_rows;
   const long along_row = side * patch.step_stride, along_lines = side * patch.pitch;
   Place first = place_of<T>(patch, 0, 0);
   for (long row = 0; row < rows; row += side, first.rows += side * first.row_stride, first.lines += side * sizeof(T)) {
     Place place = first;
     for (long step = 0; step < steps; step += side, place.rows += along_row, place.lines += along_lines) {
       copy_square<T, way>(place, MoveWhole<T, way>());
+#pragma GCC unroll 16
+      for (int k = 0; k < side; ++k) {
+        if (prefetched >> k % 4 & 1) __builtin_prefetch(place.rows + k * place.row_stride + distance, 0, 2);
+      }
     }
   }
 }

@@ -12,6 +12,9 @@ struct Patch {
   long row_count, step_count;
   /// Row r has elements only at the steps from first + skew * r up to end + skew * r.
   long first, end, skew;
+  /// Row r is prefetched this many bytes further on if bit r % 4 of `prefetched_rows` is set.
+  long prefetch_distance;
+  unsigned prefetched_rows;
 };
 
 /// A load may overwrite up to this many staged elements past the patch, in rows and in steps. Neither a load nor a

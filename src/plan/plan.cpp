@@ -162,7 +162,8 @@ Span tile_at(const Plan& plan, long strip, long position) {
 long lead_for(const Plan& plan, int workers) {
   constexpr long kPrefetcherReach = 1024;
   if (plan.shape.rank > 2) return plan.lead;
-  const long spare = plan.shape.extent[1] * 3 / 4 / workers - plan.tile_width - plan.shape.tile_skew * plan.strip_height;
+  const long spare =
+      plan.shape.extent[1] * 3 / 4 / workers - plan.tile_width - plan.shape.tile_skew * plan.strip_height;
   return std::clamp(spare * 2 / 3, plan.lead, kPrefetcherReach);
 }
 

@@ -45,7 +45,9 @@ struct ForRows<Bound<T, N, EveryRow, Handle>> {
 
 template <int N, class Operand>
 void prefetch(const Operand& operand, const Place<N>& first_row, long column) {
-  if constexpr (requires { requires Operand::Arrangement::stride(N - 2, N) != 0 && Operand::Arrangement::stride(N - 1, N) != 0; }) {
+  if constexpr (requires {
+                  requires Operand::Arrangement::stride(N - 2, N) != 0 && Operand::Arrangement::stride(N - 1, N) != 0;
+                }) {
     constexpr long size = sizeof(typename Operand::Element);
     swell_prefetch_diagonal(reinterpret_cast<long>(operand.origin + operand.template distance<false>(first_row)),
                             operand.strides[N - 2] * size, operand.strides[N - 1] * size, column);
