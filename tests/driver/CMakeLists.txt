@@ -1,7 +1,3 @@
-if(NOT TARGET swell_test_support)
-  add_subdirectory(../support support)
-endif()
-
 add_executable(driver_tests
   build_test.cpp command_line_test.cpp commands_test.cpp failure_test.cpp output_test.cpp prefilter_test.cpp)
 target_link_libraries(driver_tests PRIVATE swell_driver swell_test_support GTest::gmock GTest::gtest_main)
