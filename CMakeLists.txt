@@ -3,6 +3,7 @@ project(Swell VERSION 0.1.0 DESCRIPTION "Wavefront parallelism for C and C++" LA
 
 option(SWELL_BUILD_COMPILER "Build swellcc and swellc++ (needs Clang 19 and isl)" ON)
 option(SWELL_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SWELL_ONE_VARIANT "Build the library's tests for this machine's vector width only" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -26,6 +27,7 @@ endif()
 if(SWELL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
   if(SWELL_BUILD_COMPILER)
     include(cmake/SwellObject.cmake)
     add_subdirectory(bench)

@@ -1,8 +1,11 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_subdirectory(support)
+add_subdirectory(library)
 if(SWELL_BUILD_COMPILER)
-  add_subdirectory(fuzz)
+  add_subdirectory(support)
+  add_subdirectory(compiler)
   add_subdirectory(driver)
+  add_subdirectory(fuzz)
+  add_subdirectory(project)
 endif()

@@ -15,7 +15,7 @@ constexpr long kStepsAhead = 64;
 // Memory is kept busy all the time: of each four rows the lane function prefetches two, and the copies the others.
 constexpr unsigned kThirdRows = 4, kFourthRows = 8;
 constexpr int kMostRows = SWELL_STRIP_ROWS(4);
-constexpr Span kNothing{LONG_MAX / 2, -(LONG_MAX / 2)};
+constexpr Span kNothing{1L << 60, -(1L << 60)};  // It can be shifted, and its size taken, without overflow.
 
 std::span<const swell_tap> taps_of(const swell_window& window) {
   return {window.taps, static_cast<std::size_t>(window.tap_count)};

@@ -1,0 +1,35 @@
+# Short names for the CMake presets. Each target installs what it needs.
+JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
+
+.PHONY: all setup demo test bench lint install clean
+
+all: setup
+	cmake --preset default
+	cmake --build --preset default -j $(JOBS) --target swellcc swellcxx
+
+setup:
+	@scripts/setup.sh
+
+demo: all
+	@scripts/demo.sh
+
+test: setup
+	set -e; for preset in address thread default; do \
+	  cmake --preset $$preset; cmake --build --preset $$preset -j $(JOBS); ctest --preset $$preset -j $(JOBS); \
+	done
+
+bench: all
+	cmake --build --preset default -j $(JOBS) --target swell-bench
+	build/bench/swell-bench
+	@bench/compile_time.sh
+
+lint:
+	@scripts/setup.sh lint
+	scripts/lint.sh
+
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build

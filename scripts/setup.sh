@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing. With "lint", also those of the format and lint checks.
+set -euo pipefail
+
+packages=(
+  ccache clang-19 cmake g++ libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev libcli11-dev libfmt-dev
+  libgmock-dev libgtest-dev libhwy-dev libisl-dev libomp-19-dev librapidcheck-dev llvm-19-dev make ninja-build
+  pkg-config
+)
+if [[ ${1:-} == lint ]]; then packages+=(clang-format-19 clang-tidy-19 git); fi
+
+if ! command -v dpkg-query >/dev/null; then
+  echo "This is not Debian, so nothing is installed. Swell needs the equivalents of: ${packages[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${packages[@]}"; do
+  [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+echo "Installing ${missing[*]}" >&2
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -1,0 +1,5 @@
+add_executable(compiler_tests diagnostics_test.cpp nests_test.cpp sources_test.cpp)
+target_link_libraries(compiler_tests PRIVATE swell_test_support GTest::gmock GTest::gtest_main)
+target_compile_options(compiler_tests PRIVATE -O0)
+add_dependencies(compiler_tests swellcc swellcxx)
+gtest_discover_tests(compiler_tests TEST_PREFIX compiler. NO_PRETTY_VALUES)

@@ -1,0 +1,70 @@
+// Includes point one way.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <regex>
+#include <set>
+
+namespace {
+
+namespace fs = std::filesystem;
+using Layers = std::map<std::string, std::set<std::string>>;
+
+// The first folder of a path within the project's include paths; a file of its own is a layer too.
+std::string layer_of(const fs::path& path) {
+  auto part = path.begin();
+  if (*part == "swell") ++part;
+  return *part;
+}
+
+void expect_layered(const std::string& folder, const Layers& may_include, const std::set<std::string>& guarded) {
+  const fs::path root = fs::path(SWELL_SOURCE_FOLDER) / folder;
+  const std::regex include(R"(^#include ([<"])(.*)[>"])");
+  int checked = 0;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
+    if (!entry.is_regular_file() || entry.path().extension() == ".txt") continue;
+    const std::string layer = layer_of(entry.path().lexically_relative(root));
+    ASSERT_TRUE(may_include.contains(layer)) << entry.path();
+    std::ifstream file(entry.path());
+    std::smatch match;
+    for (std::string line; std::getline(file, line);) {
+      if (!std::regex_search(line, match, include)) continue;
+      const std::string used = layer_of(match.str(2));
+      if (used == layer || (match[1] == "<" && !guarded.contains(used))) continue;
+      EXPECT_TRUE(may_include.at(layer).contains(used)) << entry.path() << " includes " << match[2];
+      ++checked;
+    }
+  }
+  EXPECT_GT(checked, 0);
+}
+
+const std::set<std::string> guarded = {"clang", "llvm", "isl", "hwy", "omp.h"};
+
+TEST(Layers, OfTheLibrary) {
+  const Layers layers = {{"abi.h", {}},
+                         {"lanes.h", {}},
+                         {"core", {}},
+                         {"machine", {}},
+                         {"plan", {"abi.h", "machine"}},
+                         {"reference", {"core"}},
+                         {"cpu", {"abi.h", "lanes.h", "core", "plan", "reference", "hwy", "omp.h"}},
+                         {"swell.hpp", {"cpu", "reference"}}};
+  expect_layered("include", layers, guarded);
+  expect_layered("src", layers, guarded);
+}
+
+TEST(Layers, OfTheCompiler) {
+  expect_layered("compiler",
+                 {{"ir", {}},
+                  {"frontend", {"ir", "clang", "llvm"}},
+                  {"passes", {"ir", "isl", "abi.h"}},
+                  {"diag", {"ir"}},
+                  {"emit", {"ir", "diag", "abi.h"}},
+                  {"translate", {"frontend", "passes", "emit", "diag"}},
+                  {"driver", {}}},
+                 guarded);
+}
+
+}  // namespace
