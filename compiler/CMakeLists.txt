@@ -12,7 +12,7 @@ target_include_directories(swell_ir PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT
 
 add_library(swell_frontend STATIC
   frontend/annotations.cpp frontend/directive.cpp frontend/frontend.cpp frontend/host_macros.cpp
-  frontend/lower_calls.cpp frontend/lower_expressions.cpp frontend/lower_loops.cpp frontend/lower_memory.cpp
+  frontend/headers.cpp frontend/liveness.cpp frontend/lower_calls.cpp frontend/lower_expressions.cpp frontend/lower_loops.cpp frontend/lower_memory.cpp
   frontend/lower_nest.cpp frontend/lower_statements.cpp frontend/recorder.cpp frontend/sites.cpp
   frontend/structure.cpp frontend/surroundings.cpp frontend/walk.cpp)
 target_include_directories(swell_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})

@@ -63,6 +63,8 @@ std::string kept_serial(const ir::Site& directive, const ir::Refusal& refusal) {
 std::string failure_of(const ir::Check& check) {
   switch (check.kind) {
     case ir::Check::kInRange: return "an index or a bound wraps around";
+    case ir::Check::kExponent:
+      return fmt::format("the host compiler replaces pow for the exponent '{}'", check.subject);
     case ir::Check::kWithinRows: return fmt::format("the indices of '{}' leave their row", check.subject);
     default: return fmt::format("'{}' may overlap '{}'", check.subject, check.other);
   }

@@ -33,9 +33,15 @@ Wording pattern_of(Reason reason) {
     case Reason::kInMacro:
       return {"the nest begins or ends within a macro, or is in a header that Swell cannot rewrite",
               "write the directive and its loops in a source file or an ordinary header"};
+    case Reason::kFixedHeader:
+      return {
+          "a header would have to be rewritten, but uses #include_next, __has_include or system_header, or is included "
+          "by a system header or a flag",
+          "move the directive, and any OpenMP pragma, out of that header"};
     case Reason::kInTemplate:
       return {"the nest is in a template", "move it to a function that is not a template, or use the library"};
-    case Reason::kInConstexpr: return {"the nest is in a constexpr function", "move it to an ordinary function"};
+    case Reason::kInConstexpr:
+      return {"the nest is in a constexpr function or a default member initialiser", "move it to an ordinary function"};
     case Reason::kInOtherNest: return {"the nest is within the cell of another", "remove one of the two directives"};
     case Reason::kOtherPragma: return {"another pragma also applies to the loop", "remove that pragma"};
     case Reason::kDormantOpenMp:
@@ -57,6 +63,14 @@ Wording pattern_of(Reason reason) {
     case Reason::kCannotCopy: return {"'{0}' cannot be run by several threads", "move it out of the nest"};
     case Reason::kThreadLocal:
       return {"'{0}' is different in each thread", "copy it to a local variable before the nest"};
+    case Reason::kCannotShare:
+      return {"'{0}' is a structured binding or a register struct, which threads cannot share",
+              "copy it to a local variable before the nest"};
+    case Reason::kHostLayout:
+      return {"'{0}' changes the layout of structs", "move the nest to a file that is compiled without it"};
+    case Reason::kMayThrow:
+      return {"'{0}' may throw, which plain OpenMP cannot pass on",
+              "declare what it calls 'noexcept', or use --swell-target=cpu"};
     case Reason::kTooLarge:
       return {"the body is beyond the limits of the analysis",
               "move the body to a function in another file, and " SWELL_PROMISE};
@@ -68,7 +82,8 @@ Wording pattern_of(Reason reason) {
       return {"'{0}' may read what '{1}' writes, as its index is not known before the nest runs",
               "if the arrays never overlap, declare both pointers 'restrict'"};
     case Reason::kSameElement:
-      return {"every cell may write the one element '{0}'", "work on a local variable, and store it after the nest"};
+      return {"every cell may write the same '{0}'",
+              "gather a result in a local variable; declare scratch within the body, or list it in 'private'"};
     case Reason::kChain:
       return {"through '{0}' and the write to '{1}', a cell may need a far later column of an earlier row",
               "check the indices, or reorder the loops; if the real distances are short, list them in 'depend(...)'"};
@@ -84,7 +99,7 @@ Wording pattern_of(Reason reason) {
               "if that is acceptable, add 'reduction({1}: {0})'"};
     case Reason::kConditionalScalar:
       return {"only some cells assign '{0}', and it is read after the nest",
-              "if its last value is not needed, list it in 'private({0})'"};
+              "if its last value is not needed, declare it within the body"};
     case Reason::kNotTheReduction:
       return {"the cells do not update '{0}' as its 'reduction' clause says", "make the clause and the body agree"};
     case Reason::kReadBeforeWritten:
@@ -92,6 +107,9 @@ Wording pattern_of(Reason reason) {
     case Reason::kReachedOtherwise:
       return {"each thread needs its own '{0}', but other code may reach the original",
               "declare it within the nest, or work on a local copy"};
+    case Reason::kSharedResult:
+      return {"this call may write '{0}', which all cells share",
+              "if it is scratch, list it in 'private({0})'; if it is only read, pass it as const"};
     case Reason::kPrivatePointer:
       return {"'{0}' cannot be copied for each thread: it is a pointer to shared memory, a class or over 1 MiB",
               "declare the scratch as an array within the body"};

@@ -24,6 +24,9 @@ void append_source(Words& words, const Argument& source, const std::string& path
 
 void append_swell_flags(Words& words, const CommandLine& line, const Unit& unit, const Toolchain& tools) {
   append(words, {"-isystem", tools.include});
+  // Under -fopenacc, GCC warns of the lanes' vector types at a place that no pragma reaches.
+  if (unit.treatment == Treatment::translated && std::ranges::count(values_of(line, "-f"), "openacc") > 0)
+    words.emplace_back("-Wno-psabi");
   if (user_enabled_openmp(line)) return;
   words.emplace_back("-fopenmp");
   // The user's `#ifdef _OPENMP` must choose the branch that the translator saw.

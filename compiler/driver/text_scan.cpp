@@ -50,7 +50,13 @@ bool continues_as_directive(std::string_view rest) {
   constexpr std::string_view opening = " \t\f\v\r\n(\\\"";
   std::string_view name = take_word(rest, opening);
   if (rest.starts_with('"') && name.size() <= 2) name = take_word(rest, opening);  // _Pragma(L"...")
-  return name.starts_with("swell") || (name == "acc" && take_word(rest).starts_with("wavefront"));
+  if (name != "acc") return name.starts_with("swell");
+  // Also a misspelt or misplaced `wavefront`, for the translator to report.
+  name = take_word(rest);
+  for (int skipped = 0; skipped < 2 && (name == "parallel" || name == "kernels" || name == "loop"); ++skipped) {
+    name = rest.starts_with(' ') ? take_word(rest) : "";
+  }
+  return name.starts_with("wav");
 }
 
 bool occurs_before(std::string_view text, std::string_view word, bool (*accepts)(std::string_view rest)) {

@@ -87,13 +87,25 @@ class UnitPrinter {
                        }});
     }
     for (const ir::Include& include : unit_.files[file].includes) {
-      if (!unit_.inline_headers) break;
-      edits.push_back({include.begin, include.end, include.after, [this, &include] {
-                         if (include.file >= 0) print_file(include.file);
-                       }});
+      if (include.treatment == ir::Include::kAsWritten) continue;
+      edits.push_back({include.begin, include.end, include.after, [this, &include] { print_include(include); }});
     }
     std::ranges::stable_sort(edits, {}, &Edit::begin);
     return edits;
+  }
+
+  void print_include(const ir::Include& include) {
+    printer_.origin(include.after);
+    if (include.treatment == ir::Include::kByPath) return printer_.line("#include \"{}\"", include.path);
+    if (include.file < 0) return;
+    // Compilers give these only for the source file, which the header's text is now part of.
+    printer_.line("#pragma GCC diagnostic push");
+    for (const char* unused : {"function", "const-variable", "macros"})
+      printer_.line("#pragma GCC diagnostic ignored \"-Wunused-{}\"", unused);
+    if (host_.is_clang || unit_.is_cxx) printer_.line("#pragma GCC diagnostic ignored \"-Wunused-variable\"");
+    print_file(include.file);
+    printer_.origin(include.after);
+    restore_warnings(printer_);
   }
 
   void print_file(int file) {
@@ -124,6 +136,13 @@ std::variant<ir::Refusal, ir::Schedule> fit_to_target(const ir::Unit& unit, cons
   const bool for_openmp = options.target == Target::kOpenMp;
   if (for_openmp && nest.loops.size() > 1 && schedule.hyperplane.empty())
     return ir::Refusal{ir::Reason::kNoHyperplane, nest.directive.site};
+  if (for_openmp && nest.may_throw) return ir::Refusal{ir::Reason::kMayThrow, *nest.may_throw};
+  for (const std::string& flag : options.flags) {
+    if (!flag.starts_with("-fpack-struct") && !flag.starts_with("-fsso-struct")) continue;
+    ir::Site site = nest.directive.site;
+    site.text = flag;
+    return ir::Refusal{ir::Reason::kHostLayout, site};
+  }
   const Host host = host_of(unit.host_macros, options.flags);
   if (for_openmp) {
     schedule.lanes = ir::Refusal{ir::Reason::kOtherTarget, nest.directive.site};

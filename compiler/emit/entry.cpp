@@ -56,7 +56,8 @@ void mute_warnings(Printer& printer, const Host& host, bool is_cxx) {
                                        "address",
                                        "vector-operation-performance"};
   if (is_cxx) {
-    warnings.insert(warnings.end(), {"old-style-cast", "useless-cast", "zero-as-null-pointer-constant", "narrowing"});
+    warnings.insert(warnings.end(),
+                    {"old-style-cast", "useless-cast", "zero-as-null-pointer-constant", "narrowing", "terminate"});
   } else {
     warnings.insert(warnings.end(),
                     {"declaration-after-statement", "bad-function-cast", "c++-compat", "unsuffixed-float-constants"});

@@ -5,6 +5,10 @@
 namespace swell::emit {
 namespace {
 
+std::string address_of(const Rewrite& rewrite, const std::string& name) {
+  return rewrite.unit.is_cxx ? fmt::format("(void*)&(const volatile char&){}", name) : "(void*)&" + name;
+}
+
 using ir::Fold;
 
 template <class Visit>
@@ -73,8 +77,9 @@ std::string allocate_rows(Printer& printer, const Rewrite& rewrite) {
     exist += " && swell_rows_" + name;
   }
   for_each_storage(rewrite, [&](const std::string& name, bool) {
-    printer.line("void* const swell_original_{0} = (void*)&{0};", name);
-    printer.line("void* const swell_last_{0} = __builtin_malloc(sizeof {0});", name);
+    printer.line("void* const swell_original_{} = {};", name, address_of(rewrite, name));
+    printer.line("void* const swell_last_{0} = sizeof {0} <= {1} ? __builtin_malloc(sizeof {0}) : 0;", name,
+                 ir::kMostPrivateBytes);
     exist += " && swell_last_" + name;
   });
   return exist == "1" ? exist : exist.substr(std::string_view("1 && ").size());
@@ -85,7 +90,7 @@ void start_rows(Printer& printer, const Rewrite& rewrite) {
   for_each_scalar(rewrite, [&](const ir::Scalar& scalar, const std::string& name, Fold fold) {
     if (fold == Fold::kNone) return;
     // A scalar that every cell overwrites may have no value yet.
-    const bool overwritten = fold == Fold::kLast && !ir::depends_on(scalar.after, scalar.before);
+    const bool overwritten = fold == Fold::kLast;
     printer.line("const swell_type_{0} swell_start_{0} = (swell_type_{0}){1};", name,
                  overwritten ? "0" : start_of(scalar, fold));
     printer.line("for (swell_k = 0; swell_k < swell_row_count; swell_k++) swell_rows_{0}[swell_k] = swell_start_{0};",
@@ -134,14 +139,17 @@ void save_scalars(Printer& printer, const Rewrite& rewrite, const std::string& p
 
 void declare_storage(Printer& printer, const Rewrite& rewrite) {
   for_each_storage(rewrite, [&](const std::string& name, bool) {
-    printer.line("__typeof__({0}) {0};", name);
-    printer.line("__builtin_memcpy((void*)&{0}, swell_original_{0}, sizeof {0});", name);
+    printer.line("enum {{ swell_alignment_{0} = __alignof__({0}) }};", name);
+    printer.line("__typeof__({0}) {0} __attribute__((__aligned__(swell_alignment_{0})));", name);
+    printer.line("__builtin_memcpy({1}, swell_original_{0}, sizeof {0});", name, address_of(rewrite, name));
   });
 }
 
 void keep_last_storage(Printer& printer, const Rewrite& rewrite, const std::string& is_last) {
   for_each_storage(rewrite, [&](const std::string& name, bool read_later) {
-    if (read_later) printer.line("if ({1}) __builtin_memcpy(swell_last_{0}, (void*)&{0}, sizeof {0});", name, is_last);
+    if (read_later)
+      printer.line("if ({1}) __builtin_memcpy(swell_last_{0}, {2}, sizeof {0});", name, is_last,
+                   address_of(rewrite, name));
   });
 }
 

@@ -103,7 +103,6 @@ std::vector<Value> lane_values(const ir::Nest& nest, const ir::Schedule& schedul
 
 void print_lane_functions(Printer& printer, const ir::Nest& nest, const ir::Schedule& schedule, const Host& host,
                           int number) {
-  const auto& plan = std::get<ir::LanePlan>(schedule.lanes);
   printer.origin(nest.directive.site);
   printer.line("");
   printer.line("/* The lanes of the nest at {} line {}. */", quoted(nest.directive.site.file),
@@ -113,15 +112,9 @@ void print_lane_functions(Printer& printer, const ir::Nest& nest, const ir::Sche
   for (const Value value : lane_values(nest, schedule))
     printer.line("swell_{} v{};", type_code(value->type), value->id);
   printer.close(";");
-  for (std::size_t w = 0; w < plan.windows.size(); ++w) {
-    std::vector<std::string> taps;
-    for (const ir::Tap& tap : plan.windows[w].taps)
-      taps.push_back(fmt::format("{{{}, {}, {:d}}}", tap.row, tap.column, tap.certain));
-    printer.line("static const struct swell_tap swell_taps_{}_{}[] = {{{}}};", number, w, fmt::join(taps, ", "));
-  }
   for (const int width : host.vector_widths) {
     printer.line("");
-    printer.line("__attribute__(({}))", attributes(host, width));
+    printer.line("__attribute__((always_inline, {}))", attributes(host, width));
     printer.open("SWELL_INLINE void swell_steps_{}_{}(const struct swell_chunk* chunk, const int edge)", number, width);
     print_prologue(printer, nest, schedule, number, width);
     print_steps(printer, nest, schedule);

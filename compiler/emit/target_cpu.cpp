@@ -8,9 +8,15 @@ namespace {
 
 using ir::Window;
 
-std::string window_entry(const Rewrite& rewrite, const Window& window, std::size_t number, Invariants& invariants) {
+std::string window_entry(Printer& printer, const Rewrite& rewrite, const Window& window, std::size_t number,
+                         Invariants& invariants) {
   constexpr const char* kKinds[] = {"SWELL_GRID", "SWELL_PER_ROW", "SWELL_PER_COLUMN"};
   constexpr const char* kUses[] = {"SWELL_READ", "SWELL_UPDATE", "SWELL_PRODUCE"};
+  std::vector<std::string> taps;
+  taps.reserve(window.taps.size());
+  for (const ir::Tap& tap : window.taps)
+    taps.push_back(fmt::format("{{{}, {}, {:d}}}", tap.row, tap.column, tap.certain));
+  printer.line("const struct swell_tap swell_taps{}[] = {{{}}};", number, fmt::join(taps, ", "));
   std::string origin;
   std::vector<std::string> strides;
   if (window.scalar < 0) {
@@ -22,9 +28,8 @@ std::string window_entry(const Rewrite& rewrite, const Window& window, std::size
     for (int axis = rewrite.rank() - 2; axis > 0; --axis)
       strides.insert(strides.begin(), fmt::format("{} * swell_n{}", strides[0], axis));
   }
-  return fmt::format("{{(char*){}, {{{}}}, {}, {}, {}, {}, swell_taps_{}_{}}}", origin, fmt::join(strides, ", "),
-                     window.type.bytes, kKinds[window.kind], kUses[window.use], window.taps.size(), rewrite.number,
-                     number);
+  return fmt::format("{{(char*){}, {{{}}}, {}, {}, {}, {}, swell_taps{}}}", origin, fmt::join(strides, ", "),
+                     window.type.bytes, kKinds[window.kind], kUses[window.use], window.taps.size(), number);
 }
 
 void describe_lanes(Printer& printer, const Rewrite& rewrite, const ir::LanePlan& plan, const Host& host,
@@ -34,7 +39,7 @@ void describe_lanes(Printer& printer, const Rewrite& rewrite, const ir::LanePlan
     values.push_back(fmt::format("(swell_{}){}", type_code(value->type), invariants(value)));
   windows.reserve(plan.windows.size());
   for (const Window& window : plan.windows)
-    windows.push_back(window_entry(rewrite, window, windows.size(), invariants));
+    windows.push_back(window_entry(printer, rewrite, window, windows.size(), invariants));
   for (const int width : {16, 32, 64}) {
     functions.push_back(
         std::ranges::count(host.vector_widths, width) ? fmt::format("swell_lanes_{}_{}", rewrite.number, width) : "0");
@@ -67,9 +72,9 @@ void print_row_major_block(Printer& printer, const Rewrite& rewrite) {
   printer.open("for (swell_r = 0; swell_r < swell_height; swell_r++)");
   if (row_axis < 0) {
     const long length = cells_per_row(rewrite.nest);
-    printer.line("const long swell_begin_at = (swell_row + swell_r) * {};", length);
-    printer.line("const long swell_end_at = swell_n0 - swell_begin_at < {0} ? swell_n0 : swell_begin_at + {0};",
-                 length);
+    printer.line("const long swell_begin_at = (swell_row + swell_r) * {} + swell_column;", length);
+    printer.line(
+        "const long swell_end_at = swell_n0 - swell_begin_at < swell_steps ? swell_n0 : swell_begin_at + swell_steps;");
   } else {
     printer.line("const long swell_x{} = swell_row + swell_r, swell_from = swell_column - {} * swell_r;", row_axis,
                  rewrite.schedule.row_skew);
@@ -114,7 +119,7 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
 }
 
 void print_team(Printer& printer, const Rewrite& rewrite) {
-  const bool may_throw = rewrite.unit.has_exceptions && rewrite.nest.hidden;
+  const bool may_throw = rewrite.nest.may_throw.has_value();
   open_team(printer, rewrite, " num_threads(swell_team_size(swell_run))");
   printer.line("struct swell_worker* const swell_self = swell_join(swell_run);");
   printer.line("const struct swell_block* swell_next;");
@@ -174,7 +179,7 @@ void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host,
   printer.open("if (!swell_run_alone(swell_run))");
   print_team(printer, rewrite);
   printer.close();
-  if (rewrite.unit.has_exceptions && rewrite.nest.hidden) {
+  if (rewrite.nest.may_throw) {
     printer.open("try");
     printer.line("swell_end(swell_run);");
     printer.close(" catch (...) {");

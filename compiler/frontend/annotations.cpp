@@ -18,9 +18,10 @@ using ir::Refusal;
 
 struct Found {
   const clang::Stmt* statement = nullptr;
-  const clang::Stmt* parent = nullptr;
+  std::vector<const clang::Stmt*> around = {};  // Outermost first.
   const clang::Stmt* outermost_body = nullptr;
   const clang::FunctionDecl* function = nullptr;  // The innermost, which may be a lambda's.
+  bool in_field = false;                          // GCC cannot parse OpenMP in a default member initialiser.
 };
 
 /// Fills in the statements that begin at the keys of `wanted`.
@@ -37,6 +38,11 @@ class Finder {
       return search(befriended->getFriendDecl());
     if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration); variable && variable->isFileVarDecl()) {
       search_body(variable->getInit(), nullptr);
+    }
+    if (const auto* field = llvm::dyn_cast<clang::FieldDecl>(declaration))
+      search_body(field->getInClassInitializer(), nullptr, true);
+    if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(declaration)) {
+      for (const clang::CXXCtorInitializer* start : constructor->inits()) search_body(start->getInit(), constructor);
     }
     if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
       if (function->doesThisDeclarationHaveABody()) search_body(function->getBody(), function);
@@ -56,13 +62,13 @@ class Finder {
     });
   }
 
-  void search_body(const clang::Stmt* body, const clang::FunctionDecl* function) {
+  void search_body(const clang::Stmt* body, const clang::FunctionDecl* function, bool in_field = false) {
     walk(body, [&](Trail trail) {
       if (llvm::isa<clang::Expr, clang::CapturedStmt, clang::AttributedStmt>(trail.back()) || trail.size() < 2)
         return true;
       const auto entry = wanted_.find(trail.back()->getBeginLoc());
       if (entry == wanted_.end() || entry->second.statement) return true;
-      entry->second = {trail.back(), trail[trail.size() - 2], body, function};
+      entry->second = {trail.back(), trail.drop_back().vec(), body, function, in_field};
       for (const clang::Stmt* outer : trail) {
         if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(outer))
           entry->second.function = lambda->getCallOperator();
@@ -74,6 +80,21 @@ class Finder {
   const clang::SourceManager& sources_;
   std::map<clang::SourceLocation, Found>& wanted_;
 };
+
+// A lambda is constexpr whenever it can be, so only what it stands in counts.
+bool may_run_when_compiling(const clang::FunctionDecl& function) {
+  const auto* outer =
+      llvm::dyn_cast_or_null<clang::FunctionDecl>(const_cast<clang::FunctionDecl&>(function).getNonClosureAncestor());
+  return function.isConsteval() || (outer && outer->isConstexpr());
+}
+
+// OpenMP allows no parallel region within these, or no call to the runtime.
+bool forbids_a_team(const clang::Stmt* statement) {
+  const auto* directive = llvm::dyn_cast<clang::OMPExecutableDirective>(statement);
+  if (!directive) return false;
+  const clang::OpenMPDirectiveKind kind = directive->getDirectiveKind();
+  return clang::isOpenMPSimdDirective(kind) || clang::isOpenMPTargetExecutionDirective(kind);
+}
 
 std::optional<Refusal> error_in(const Compilation& compilation, const ir::Directive& directive, const Found& found) {
   const int depth = found.statement && found.function ? loop_depth(found.statement) : 0;
@@ -96,14 +117,14 @@ ir::Nest read_nest(const Compilation& compilation, const Recording& recording, c
   const clang::SourceManager& sources = compilation.context.getSourceManager();
   const ir::Site& site = pragma.directive.site;
   if (pragma.obstacle) throw Refusal{*pragma.obstacle, site};
-  if (llvm::isa<clang::AttributedStmt, clang::CapturedStmt, clang::OMPExecutableDirective>(found.parent) &&
+  if (llvm::isa<clang::AttributedStmt, clang::CapturedStmt, clang::OMPExecutableDirective>(found.around.back()) &&
       !llvm::isa<clang::CompoundStmt>(found.statement)) {
     throw Refusal{Reason::kOtherPragma, site};
   }
+  if (llvm::any_of(found.around, forbids_a_team)) throw Refusal{Reason::kOtherPragma, site};
   if (found.function->isDependentContext()) throw Refusal{Reason::kInTemplate, site};
-  if (found.function->isConstexprSpecified() || found.function->isConsteval())
-    throw Refusal{Reason::kInConstexpr, site};
-  if (recording.dormant_openmp) throw Refusal{Reason::kDormantOpenMp, *recording.dormant_openmp};
+  if (found.in_field || may_run_when_compiling(*found.function)) throw Refusal{Reason::kInConstexpr, site};
+  if (recording.obstacle) throw Refusal(*recording.obstacle);
 
   const std::vector<const clang::ForStmt*> loops =
       perfect_loops(compilation.context, found.statement, pragma.directive.depth);
@@ -113,6 +134,10 @@ ir::Nest read_nest(const Compilation& compilation, const Recording& recording, c
   if (whole.isInvalid() || body.isInvalid() || file == recording.file_of.end() ||
       sources.getFileID(whole.getBegin()) != file->first) {
     throw Refusal{Reason::kInMacro, site};
+  }
+  for (const clang::SourceLocation counter : recording.counters) {
+    if (sources.isPointWithin(counter, body.getBegin(), body.getEnd()))
+      throw Refusal{Reason::kCannotCopy, site_at(sources, counter, "__COUNTER__")};
   }
   require_copyable(compilation.context, pragma.end, whole, body, loops.back()->getBody());
 
@@ -133,6 +158,9 @@ ir::Nest read_nest(const Compilation& compilation, const Recording& recording, c
 }  // namespace
 
 void read_annotations(const Compilation& compilation, Recording& recording) {
+  if (!plan_pasting(recording.headers, recording.unit.files) && !recording.obstacle) {
+    recording.obstacle = Refusal{Reason::kFixedHeader, {}};
+  }
   std::map<clang::SourceLocation, Found> statements;
   for (const Pragma& pragma : recording.pragmas) {
     if (pragma.next_token.isValid()) statements[pragma.next_token];

@@ -102,7 +102,6 @@ std::variant<ir::Unit, ir::Refusal> read_unit(const Request& request) {
   compiler.setInvocation(invocation);
   compiler.createDiagnostics(&error, /*ShouldOwnClient=*/false);
   recording.unit.is_cxx = request.is_cxx;
-  recording.unit.has_exceptions = invocation->getLangOpts().CXXExceptions;
   for (const auto& [definition, undefines] : invocation->getPreprocessorOpts().Macros) {
     recording.unit.command_line_macros.push_back(definition.substr(0, definition.find_first_of("=(")));
   }

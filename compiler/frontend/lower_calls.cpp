@@ -78,6 +78,9 @@ Value Lowerer::builtin(const clang::CallExpr& call, const clang::FunctionDecl& c
   if (plain && is_one_of(name, {"fmin", "fminf", "fmax", "fmaxf"})) {
     return graph_.binary(name.starts_with("fmin") ? Op::kMinNumber : Op::kMaxNumber, args[0], args[1]);
   }
+  if (plain && is_one_of(name, {"pow", "powf"}) && args[1]->invariant && !ir::is_constant(args[1])) {
+    nest_.exponents.emplace_back(args[1], site(call.getArg(1)));
+  }
   // Other mathematics has no form on lanes, but may be worked out once for the whole nest.
   const bool hoists = plain && type.kind == ir::Type::kReal && known.isConstWithoutErrnoAndExceptions(id) &&
                       llvm::all_of(args, [](Value arg) { return arg->invariant; });
@@ -136,7 +139,7 @@ Place Lowerer::call(const clang::CallExpr& call) {
     return inlined(call, *definition, self, arguments);
   }
   if (self) nest_.escaping.push_back(self);
-  return hidden_call(call, arguments);
+  return hidden_call(call, given, arguments);
 }
 
 Place Lowerer::construct(const clang::CXXConstructExpr& construction) {
@@ -148,7 +151,8 @@ Place Lowerer::construct(const clang::CXXConstructExpr& construction) {
     return temporary(&construction, arguments.empty() ? opaque(&construction, type) : read(arguments[0]));
   }
   const clang::FunctionDecl* definition = inlinable(constructor);
-  if (!definition || definition->getNumParams() != arguments.size()) return hidden_call(construction, arguments);
+  if (!definition || definition->getNumParams() != arguments.size())
+    return hidden_call(construction, {construction.getArgs(), construction.getNumArgs()}, arguments);
   inlined(construction, *definition, local_address(), arguments);
   return temporary(&construction, opaque(&construction, type));
 }
@@ -199,12 +203,23 @@ Place Lowerer::inlined(const clang::Expr& call, const clang::FunctionDecl& calle
       &call, call.getType()->isVoidType() ? graph_.constant(ir::kLong, 0) : opaque(&call, type_of(call.getType())));
 }
 
-Place Lowerer::hidden_call(const clang::Expr& call, const std::vector<Place>& arguments) {
+Place Lowerer::hidden_call(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> given,
+                           const std::vector<Place>& arguments) {
   hide(ir::Reason::kHiddenCall, &call);
   nest_.cost += kHiddenCost;
   nest_.escaping.push_back(guard());
-  for (const Place& argument : arguments) {
-    nest_.escaping.push_back(argument.kind == Place::kTemporary ? argument.value : address(argument));
+
+  for (std::size_t k = 0; k < arguments.size(); ++k) {
+    const clang::QualType type = given[k]->isGLValue() ? given[k]->getType() : given[k]->getType()->getPointeeType();
+    const Value passed = arguments[k].kind == Place::kTemporary ? arguments[k].value : address(arguments[k]);
+    nest_.escaping.push_back(passed);
+    // A shared scalar that the function may write is a result parameter, which no promise about cells makes safe.
+    for (const auto& [variable, where] : addressed_) {
+      if (type.isNull() || type.isConstQualified() || passed != outer_address(variable)) continue;
+      ir::Site named = site(given[k]);
+      named.text = variable->getNameAsString();
+      throw ir::Refusal{ir::Reason::kSharedResult, named};
+    }
   }
   if (call.isGLValue()) return memory(&call, call.getType(), opaque(&call, ir::kPointer));
   return temporary(&call, opaque(&call, type_of(call.getType())));

@@ -184,7 +184,9 @@ Place Lowerer::unknown(const clang::Stmt* statement) {
     const auto* user = trail.size() > 1 ? llvm::dyn_cast<clang::CastExpr>(trail[trail.size() - 2]) : nullptr;
     const bool only_read =
         (user && (user->getCastKind() == clang::CK_LValueToRValue || user->getType().isConstQualified())) ||
-        reference->getType().isConstQualified();
+        reference->getType().isConstQualified() ||
+        (trail.size() > 1 &&
+         llvm::isa<clang::LambdaExpr>(trail[trail.size() - 2]));  // A capture; the walk also sees the uses.
     if (!only_read) write(place, opaque(statement, old->type, {old}));
     return true;
   });
@@ -246,6 +248,15 @@ Place Lowerer::unary(const clang::UnaryOperator& operation) {
     case clang::UO_AddrOf:
       if (!operation.getType()->isPointerType()) return unknown(&operation);
       return temporary(&operation, address(evaluate(operand)));
+    case clang::UO_Real:
+    case clang::UO_Imag: {
+      if (!type->isAnyComplexType()) return unknown(&operation);
+      const Place whole = evaluate(operand);
+      if (!operation.isGLValue())
+        return temporary(&operation, opaque(&operation, type_of(operation.getType()), {read(whole)}));
+      const long bytes = operation.getOpcode() == clang::UO_Imag ? type_of(operation.getType()).bytes : 0;
+      return memory(&operation, operation.getType(), offset(address(whole), bytes));
+    }
     case clang::UO_Plus: return evaluate(operand);
     case clang::UO_Minus: return temporary(&operation, graph_.unary(Op::kNegate, value(operand)));
     case clang::UO_Not: return temporary(&operation, graph_.unary(Op::kNot, value(operand)));

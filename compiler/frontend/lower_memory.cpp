@@ -79,6 +79,13 @@ Value Lowerer::local_address() { return graph_.fresh(Op::kLocal, ir::kPointer); 
 
 void Lowerer::hide(Reason reason, const clang::Stmt* where) {
   if (!nest_.hidden) nest_.hidden = Refusal{reason, site(where)};
+  const auto* call = llvm::dyn_cast<clang::CallExpr>(where);
+  const clang::FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+  const auto* prototype = callee ? callee->getType()->getAs<clang::FunctionProtoType>() : nullptr;
+  const bool safe =
+      prototype && (callee->hasAttr<clang::NoThrowAttr>() ||
+                    (!clang::isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) && prototype->isNothrow()));
+  if (context_.getLangOpts().CXXExceptions && !safe && !nest_.may_throw) nest_.may_throw = site(where);
   known_.clear();
 }
 
@@ -118,12 +125,13 @@ Place Lowerer::variable(Variable variable, const clang::Expr* origin) {
   }
   const ir::Directive::Variable* listed = listing_of(variable);
   const bool is_storage = !is_scalar(type) || lessons_.in_memory.contains(variable);
-  constexpr long kMostPrivateBytes = 1 << 20;
   const bool fits_a_stack = !type->isIncompleteType() && context_.getBaseElementType(type).isTrivialType(context_) &&
-                            !type.isConstant(context_) && type_of(type).bytes <= kMostPrivateBytes;
+                            !type.isConstant(context_) && type_of(type).bytes <= ir::kMostPrivateBytes;
   if (listed && !listed->fold && is_storage && fits_a_stack) {
     return places_[variable] = memory(origin, type, local_address());
   }
+  if (!is_scalar(type) && variable->getStorageClass() == clang::SC_Register)
+    throw Refusal{Reason::kCannotShare, site(origin)};
   if (is_scalar(type)) return {Place::kVariable, type, origin, variable};
   return memory(origin, type, outer_address(variable));
 }

@@ -55,7 +55,7 @@ ir::Nest Lowerer::run(const std::vector<const clang::ForStmt*>& loops) {
   ends.push_back(path_);
   join(std::move(ends));
   nest_.cost = std::max(nest_.cost, 1L);
-  collect_scalars();
+  collect_scalars(*loops.front());
   return std::move(nest_);
 }
 
@@ -150,7 +150,23 @@ void Lowerer::require_only_name(Variable variable, bool addressed_ok) {
   }
 }
 
-void Lowerer::collect_scalars() {
+// A clause must not pass over a name in silence: the user relies on each thread having its own.
+void Lowerer::require_listed_names(const clang::ForStmt& outermost) {
+  for (const ir::Directive::Variable& listed : nest_.directive.variables) {
+    const auto is_it = [&](Variable variable) { return variable->getNameAsString() == listed.site.text; };
+    const auto in_nest = [&](Variable variable) { return is_it(variable) && surroundings_.declared_in_nest(variable); };
+    if (llvm::any_of(surroundings_.named_in_nest(), is_it) || llvm::any_of(owned_, in_nest) ||
+        llvm::any_of(indices_, is_it))
+      continue;
+    const bool is_shared =
+        mentions(&outermost, listed.site.text) || llvm::any_of(llvm::make_first_range(named_by_callee_), is_it);
+    if (is_shared || (nest_.hidden && !surroundings_.has_local(listed.site.text)))
+      throw Refusal{Reason::kReachedOtherwise, listed.site};
+  }
+}
+
+void Lowerer::collect_scalars(const clang::ForStmt& outermost) {
+  require_listed_names(outermost);
   for (const Variable index : indices_) {
     if (!surroundings_.declared_in_nest(index)) require_only_name(index, true);
   }
@@ -172,7 +188,7 @@ void Lowerer::collect_scalars() {
     ir::Scalar scalar{.site = first_assignment_.contains(variable) ? first_assignment_[variable] : nest_.directive.site,
                       .before = is_storage ? nullptr : entry_value(variable),
                       .after = is_storage ? nullptr : current(path_, variable),
-                      .read_later = surroundings_.read_outside(variable),
+                      .read_later = surroundings_.read_after(&outermost, variable),
                       .is_bool = variable->getType().getNonReferenceType()->isBooleanType(),
                       .listed_private = listed && !listed->fold,
                       .listed_fold = listed ? listed->fold : std::nullopt};

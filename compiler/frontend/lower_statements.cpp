@@ -18,7 +18,7 @@ void Lowerer::statement(const clang::Stmt* statement) {
     evaluate(expression);
   } else if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(statement)) {
     for (const clang::Decl* declaration : declarations->decls()) {
-      if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) declare(variable);
+      if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) declare(*declarations, variable);
     }
   } else if (const auto* attributed = llvm::dyn_cast<clang::AttributedStmt>(statement)) {
     this->statement(attributed->getSubStmt());
@@ -57,22 +57,17 @@ Path Lowerer::leave() {
   return left;
 }
 
-void Lowerer::declare(Variable variable) {
+void Lowerer::declare(const clang::DeclStmt& declaration, Variable variable) {
   variable = variable->getCanonicalDecl();
   if (!variable->hasLocalStorage()) return;
   const clang::Expr* start = variable->getInit();
-  if (start && (variable->hasAttr<clang::CleanupAttr>() || llvm::isa<clang::DecompositionDecl>(variable))) {
-    hide(ir::Reason::kHiddenConstruct, start);
-  }
-  if (variable->getType()->isVariablyModifiedType() || variable->hasAttr<clang::CleanupAttr>() ||
+  if (variable->hasAttr<clang::CleanupAttr>() || llvm::isa<clang::DecompositionDecl>(variable) ||
       variable->needsDestruction(context_) != clang::QualType::DK_none) {
-    for (const auto* array = context_.getAsVariableArrayType(variable->getType()); array;
-         array = context_.getAsVariableArrayType(array->getElementType())) {
-      nest_.escaping.push_back(value(array->getSizeExpr()));
-    }
-    if (!variable->getType()->isVariablyModifiedType() && !nest_.hidden) {
-      nest_.hidden = ir::Refusal{ir::Reason::kHiddenConstruct, nest_.statements.rbegin()->second};
-    }
+    hide(ir::Reason::kHiddenConstruct, &declaration);
+  }
+  for (const auto* array = context_.getAsVariableArrayType(variable->getType()); array;
+       array = context_.getAsVariableArrayType(array->getElementType())) {
+    nest_.escaping.push_back(value(array->getSizeExpr()));
   }
   bind(variable, start ? evaluate(start) : temporary(nullptr, graph_.constant(type_of(variable->getType()), 0)));
 }

@@ -81,13 +81,14 @@ class Lowerer {
   // lower_nest.cpp
   void lower_header(const clang::ForStmt& loop);
   long step_of(const clang::ForStmt& loop, Variable index);
-  void collect_scalars();
+  void collect_scalars(const clang::ForStmt& outermost);
+  void require_listed_names(const clang::ForStmt& outermost);
   void require_only_name(Variable variable, bool addressed_ok);
   [[nodiscard]] const ir::Directive::Variable* listing_of(Variable variable) const;
 
   // lower_statements.cpp
   void statement(const clang::Stmt* statement);
-  void declare(Variable variable);
+  void declare(const clang::DeclStmt& declaration, Variable variable);
   void bind(Variable variable, const Place& source);
   void branch(Value condition, llvm::function_ref<void()> if_true, llvm::function_ref<void()> if_false);
   void join(std::vector<Path> paths);
@@ -130,7 +131,8 @@ class Lowerer {
   const clang::FunctionDecl* inlinable(const clang::FunctionDecl* callee) const;
   Place inlined(const clang::Expr& call, const clang::FunctionDecl& callee, Value object,
                 const std::vector<Place>& arguments);
-  Place hidden_call(const clang::Expr& call, const std::vector<Place>& arguments);
+  Place hidden_call(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> given,
+                    const std::vector<Place>& arguments);
 
   // lower_memory.cpp
   [[nodiscard]] ir::Type type_of(clang::QualType type) const;

@@ -28,6 +28,7 @@ class Recorder : public clang::PPCallbacks {
     if (file != sources_.getMainFileID() && !includer) return;
     std::vector<ir::File>& files = recording_.unit.files;
     if (includer) files[*includer].includes.back().file = static_cast<int>(files.size());
+    recording_.headers.inclusions.push_back({sources_.getFileEntryForID(file), {}});
     recording_.file_of[file] = static_cast<int>(files.size());
     files.push_back({sources_.getPresumedLoc(location).getFilename(), sources_.getBufferData(file).str(), {}});
   }
@@ -37,26 +38,36 @@ class Recorder : public clang::PPCallbacks {
     pending_includer_.reset();
   }
 
-  void InclusionDirective(SourceLocation hash, const clang::Token& /*keyword*/, llvm::StringRef name, bool angled,
+  void InclusionDirective(SourceLocation hash, const clang::Token& keyword, llvm::StringRef name, bool angled,
                           clang::CharSourceRange /*name_range*/, clang::OptionalFileEntryRef file,
                           llvm::StringRef /*search_path*/, llvm::StringRef /*relative_path*/,
                           const clang::Module* /*module*/, bool /*imported*/,
                           clang::SrcMgr::CharacteristicKind kind) override {
     const auto includer = recording_.file_of.find(sources_.getFileID(hash));
-    if (!file || includer == recording_.file_of.end()) return;
+    if (!file) return;
+    Headers& headers = recording_.headers;
+    const bool from_user = includer != recording_.file_of.end();
+    if (!from_user || clang::SrcMgr::isSystem(kind)) headers.fixed.insert(*file);
+    if (!from_user) return;
+    llvm::SmallString<256> path = file->getName(),
+                           namesake = llvm::sys::path::parent_path(recording_.unit.files[0].name);
+    sources_.getFileManager().makeAbsolutePath(path);
+    if (keyword.getIdentifierInfo()->isStr("include_next") || path.find_first_of("\"\n") != llvm::StringRef::npos)
+      fix(hash);
     // The output is compiled with the source's folder on the search path, where a header must not find a namesake.
-    if (!angled && includer->second != 0) {
-      llvm::SmallString<256> namesake = llvm::sys::path::parent_path(recording_.unit.files[0].name);
-      llvm::sys::path::append(namesake, name);
-      if (llvm::sys::fs::exists(namesake) && !llvm::sys::fs::equivalent(namesake, file->getName())) {
-        recording_.unit.inline_headers = true;
-      }
-    }
-    if (clang::SrcMgr::isSystem(kind)) return;
+    llvm::sys::path::append(namesake, name);
+    if (!angled && llvm::sys::fs::exists(namesake) && !llvm::sys::fs::equivalent(namesake, path)) note_change(hash);
     const SourceLocation end = rest_of_line(hash).back().getLocation();
-    recording_.unit.files[includer->second].includes.push_back(
-        {sources_.getFileOffset(hash), sources_.getFileOffset(end), -1, site_at(sources_, end)});
-    pending_includer_ = includer->second;
+    headers.inclusions[includer->second].targets.push_back(*file);
+    recording_.unit.files[includer->second].includes.push_back({sources_.getFileOffset(hash),
+                                                                sources_.getFileOffset(end), site_at(sources_, end),
+                                                                angled ? "" : path.str().str()});
+    if (!clang::SrcMgr::isSystem(kind)) pending_includer_ = includer->second;
+  }
+
+  void HasInclude(SourceLocation location, llvm::StringRef /*name*/, bool angled, clang::OptionalFileEntryRef /*file*/,
+                  clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    if (!angled) fix(location);
   }
 
   // Clang 19 has a handler of its own for `acc`, so the words are read here, ahead of it.
@@ -70,16 +81,29 @@ class Recorder : public clang::PPCallbacks {
         is_line ? clang::CharSourceRange::getCharRange(location, tokens.back().getLocation())
                 : operator_range(location, *lexer);
     const bool is_acc = llvm::StringRef(word(0)).equals_insensitive("acc");
-    if (word(0) == "swell" || (is_acc && llvm::StringRef(word(1)).equals_insensitive("wavefront"))) {
+    // Also a misspelt or misplaced `wavefront`, which the host compiler would pass over in silence.
+    const auto is_meant = [&](std::size_t k) { return llvm::StringRef(word(k)).starts_with_insensitive("wav"); };
+    const bool is_clause = (word(1) == "loop" || word(1) == "parallel" || word(1) == "kernels") &&
+                           (is_meant(2) || (word(2) == "loop" && is_meant(3)));
+    if (word(0) == "swell" || (is_acc && (is_meant(1) || is_clause))) {
       return read_directive(location, range, is_line, tokens);
     }
     if (word(0) == "omp" && !preprocessor_.getLangOpts().OpenMP) return put_to_sleep(location, range, is_line);
+    if (word(1) == "system_header") fix(location);
+    note_layout(word(0), location);
     if (word(0) == "once" && is_line) blank(range);
     if (word(1) == "ivdep" || word(0) == "ivdep") after_loop_pragma_ = true;
   }
 
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/, clang::SourceRange range,
+                    const clang::MacroArgs* /*arguments*/) override {
+    if (name.getIdentifierInfo()->isStr("__COUNTER__"))
+      recording_.counters.push_back(sources_.getExpansionLoc(range.getBegin()));
+  }
+
   void watch(const clang::Token& token) {
     if (token.isAnnotation()) return;
+    if (token.is(clang::tok::identifier)) note_layout(token.getIdentifierInfo()->getName(), token.getLocation());
     last_token_ = token.getLocation();
     after_loop_pragma_ = false;
     for (; waiting_ < recording_.pragmas.size(); ++waiting_) {
@@ -97,6 +121,18 @@ class Recorder : public clang::PPCallbacks {
   }
 
  private:
+  [[nodiscard]] const clang::FileEntry* entry_at(SourceLocation location) const {
+    return sources_.getFileEntryForID(sources_.getFileID(sources_.getExpansionLoc(location)));
+  }
+  void note_change(SourceLocation location) { recording_.headers.changed.insert(entry_at(location)); }
+  void fix(SourceLocation location) { recording_.headers.fixed.insert(entry_at(location)); }
+
+  // Clang ignores this word of GCC's, and would misread the structs that it applies to.
+  void note_layout(llvm::StringRef word, SourceLocation location) {
+    if (word.trim('_') != "scalar_storage_order") return;
+    recording_.obstacle = ir::Refusal{ir::Reason::kHostLayout, site_at(sources_, location, word.str())};
+  }
+
   /// The tokens from `start` on, with the end of the line as the last.
   std::vector<clang::Token> rest_of_line(SourceLocation start) const {
     const auto [file, offset] = sources_.getDecomposedLoc(start);
@@ -158,16 +194,16 @@ class Recorder : public clang::PPCallbacks {
     } else {
       operator_ = range;
     }
-    if (sources_.getFileID(range.getBegin()) != sources_.getMainFileID()) recording_.unit.inline_headers = true;
+    if (recording_.file_of.contains(sources_.getFileID(range.getBegin()))) note_change(range.getBegin());
     recording_.pragmas.push_back(std::move(pragma));
   }
 
   // The output is compiled with OpenMP, which the user did not ask for.
   void put_to_sleep(SourceLocation location, clang::CharSourceRange range, bool is_line) {
     if (is_line && blank(range)) {
-      if (sources_.getFileID(location) != sources_.getMainFileID()) recording_.unit.inline_headers = true;
-    } else if (!recording_.dormant_openmp) {
-      recording_.dormant_openmp = site_at(sources_, location);
+      note_change(location);
+    } else if (!recording_.obstacle) {
+      recording_.obstacle = ir::Refusal{ir::Reason::kDormantOpenMp, site_at(sources_, location)};
     }
   }
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "ir/unit.hpp"
+#include "frontend/headers.hpp"
 
 namespace swell::frontend {
 
@@ -21,9 +21,11 @@ struct Pragma {
 struct Recording {
   ir::Unit unit;
   std::map<clang::FileID, int> file_of;
+  Headers headers;
   std::vector<Pragma> pragmas;
-  /// An OpenMP pragma that the user's flags leave inactive, and that cannot be removed from the output.
-  std::optional<ir::Site> dormant_openmp;
+  /// What keeps every nest of the unit serial.
+  std::optional<ir::Refusal> obstacle;
+  std::vector<clang::SourceLocation> counters;  ///< Where `__COUNTER__` is expanded.
 };
 
 /// Has the preprocessor fill `recording` as it runs.

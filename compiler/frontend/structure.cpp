@@ -86,6 +86,14 @@ bool leaves_body(Trail trail) {
                    clang::CoreturnStmt, clang::CoroutineSuspendExpr>(statement);
 }
 
+bool can_be_shared(const clang::ASTContext& context, const Stmt* statement, clang::CharSourceRange nest) {
+  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
+  if (!reference || !llvm::isa<clang::BindingDecl>(reference->getDecl())) return true;
+  const clang::SourceManager& sources = context.getSourceManager();
+  return sources.isPointWithin(sources.getExpansionLoc(reference->getDecl()->getLocation()), nest.getBegin(),
+                               nest.getEnd());
+}
+
 bool is_unique(Trail trail) {
   const Stmt* statement = trail.back();
   if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(statement)) {
@@ -150,6 +158,8 @@ void require_copyable(const clang::ASTContext& context, clang::SourceLocation di
   require_plain_lines(context, directive, nest.getEnd(), text);
   walk(body, [&](Trail trail) {
     if (leaves_body(trail)) throw Refusal{Reason::kLeavesNest, site_of(context, trail.back())};
+    if (!can_be_shared(context, trail.back(), nest))
+      throw Refusal{Reason::kCannotShare, site_of(context, trail.back())};
     if (is_unique(trail)) throw Refusal{Reason::kCannotCopy, site_of(context, trail.back())};
     return true;
   });

@@ -5,6 +5,7 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 
+#include "frontend/liveness.hpp"
 #include "frontend/walk.hpp"
 
 namespace swell::frontend {
@@ -83,10 +84,26 @@ Surroundings::Surroundings(const Compilation& compilation, const clang::Function
     }
   }
   for (const VarDecl* parameter : function.parameters()) local_names_.insert(parameter->getNameAsString());
+  if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function)) {
+    for (const clang::CXXCtorInitializer* start : constructor->inits()) {
+      walk(start->getInit(), [&](Trail trail) {
+        if (const VarDecl* variable = variable_of(trail.back()); variable && use_of(trail) == Use::kEscapes)
+          escaping_.insert(variable);
+        return true;
+      });
+    }
+  }
+  // After a `using` or a type declared in the body, a name there may mean something else where the nest begins.
+  bool renames = false;
   walk(outermost_body, [&](Trail trail) {
     for (const VarDecl* declared : declared_by(trail.back())) {
       local_names_.insert(declared->getNameAsString());
       if (llvm::is_contained(trail, nest)) inside_.insert(declared->getCanonicalDecl());
+    }
+    if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(trail.back());
+        declarations && llvm::is_contained(trail, nest)) {
+      renames = renames || (compilation.context.getLangOpts().CPlusPlus &&
+                            !llvm::all_of(declarations->decls(), llvm::IsaPred<VarDecl>));
     }
     const VarDecl* variable = variable_of(trail.back());
     if (!variable || inside_.contains(variable)) return true;
@@ -94,8 +111,10 @@ Surroundings::Surroundings(const Compilation& compilation, const clang::Function
       const Use use = use_of(trail);
       if (use != Use::kOverwritten) read_outside_.insert(variable);
       if (use == Use::kEscapes) escaping_.insert(variable);
-    } else if (!spellings_.contains(variable)) {
+    } else if (!llvm::is_contained(named_, variable)) {
       named_.push_back(variable);
+      if (renames && !variable->hasLocalStorage()) return true;
+
       llvm::raw_string_ostream spelling(spellings_[variable]);
       trail.back()->printPretty(spelling, nullptr, compilation.context.getPrintingPolicy());
     }
@@ -111,8 +130,9 @@ bool Surroundings::is_own(const VarDecl* variable) const {
 
 bool Surroundings::escapes(const VarDecl* variable) const { return !is_own(variable) || escaping_.contains(variable); }
 
-bool Surroundings::read_outside(const VarDecl* variable) const {
-  return escapes(variable) || read_outside_.contains(variable) || variable->hasAttr<clang::CleanupAttr>();
+bool Surroundings::read_after(const clang::Stmt* loop, const VarDecl* variable) const {
+  return escapes(variable) || variable->hasAttr<clang::CleanupAttr>() ||
+         (read_outside_.contains(variable) && may_be_live(compilation_.context, function_, loop, variable));
 }
 
 std::optional<std::string> Surroundings::name_of(const VarDecl* variable) const {
@@ -124,12 +144,24 @@ std::optional<std::string> Surroundings::name_of(const VarDecl* variable) const 
   if (macro && macro->isObjectLike()) return std::nullopt;
   if (const auto known = spellings_.find(variable); known != spellings_.end()) return known->second;
   // Only a function that the cell calls names it.
-  const bool visible = variable->getLexicalDeclContext()->getRedeclContext()->isTranslationUnit() &&
-                       sources.isBeforeInTranslationUnit(sources.getExpansionLoc(variable->getLocation()), here) &&
-                       !local_names_.contains(variable->getNameAsString()) && !variable->getDescribedVarTemplate() &&
-                       !llvm::isa<clang::VarTemplateSpecializationDecl>(variable);
+  const bool visible =
+      variable->getLexicalDeclContext()->getRedeclContext()->isFileContext() && !variable->isStaticDataMember() &&
+      sources.isBeforeInTranslationUnit(sources.getExpansionLoc(variable->getLocation()), here) &&
+      !local_names_.contains(variable->getNameAsString()) && !llvm::isa<clang::VarTemplateSpecializationDecl>(variable);
   if (!visible) return std::nullopt;
-  return (compilation_.context.getLangOpts().CPlusPlus ? "::" : "") + variable->getNameAsString();
+  std::string name = variable->getNameAsString();
+  if (!compilation_.context.getLangOpts().CPlusPlus) return name;
+  clang::DeclarationName outermost = variable->getDeclName();
+  for (const clang::DeclContext* scope = variable->getDeclContext(); scope; scope = scope->getParent()) {
+    const auto* space = llvm::dyn_cast<clang::NamespaceDecl>(scope);
+    if (space && !space->isAnonymousNamespace()) {
+      name.insert(0, space->getNameAsString() + "::");
+      outermost = space->getDeclName();
+    } else if (space && !space->getParent()->getRedeclContext()->lookup(outermost).empty()) {
+      return std::nullopt;  // A namesake around the unnamed namespace would be found first.
+    }
+  }
+  return "::" + name;
 }
 
 bool mentions(const clang::Stmt* statement, const std::string& name) {

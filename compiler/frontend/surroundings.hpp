@@ -30,9 +30,10 @@ class Surroundings {
   [[nodiscard]] const std::vector<const clang::VarDecl*>& named_in_nest() const { return named_; }
   /// Whether code may reach the variable through a pointer made outside the nest, or from another function.
   [[nodiscard]] bool escapes(const clang::VarDecl* variable) const;
-  [[nodiscard]] bool read_outside(const clang::VarDecl* variable) const;
+  [[nodiscard]] bool read_after(const clang::Stmt* loop, const clang::VarDecl* variable) const;
   /// Whether it is an automatic variable of the function that holds the nest.
   [[nodiscard]] bool is_own(const clang::VarDecl* variable) const;
+  [[nodiscard]] bool has_local(const std::string& name) const { return local_names_.contains(name); }
   /// How to name the variable where the nest begins, if that is possible.
   [[nodiscard]] std::optional<std::string> name_of(const clang::VarDecl* variable) const;
 

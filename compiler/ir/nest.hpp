@@ -72,6 +72,9 @@ struct Access {
   Value outcome = nullptr;
 };
 
+/// Private storage goes on each thread's stack.
+inline constexpr long kMostPrivateBytes = 1 << 20;
+
 /// A variable from outside the nest that the cells assign.
 struct Scalar {
   Site site;                                ///< Its text is the name.
@@ -106,12 +109,15 @@ struct Nest {
   std::vector<Value> escaping;
   /// The first thing in the cell that may touch memory unseen.
   std::optional<Refusal> hidden;
+  std::optional<Site> may_throw;  ///< The first such thing that may throw a C++ exception.
   /// The first thing in the cell that the graph does not describe exactly.
   std::optional<Site> inexact;
   /// The name that the user gave a value.
   std::map<Value, std::string, ById> names;
   /// The statement that first computes the values from this id on.
   std::map<int, Site> statements;
+  /// Of pow, where they are the same for all cells but not literals.
+  std::vector<std::pair<Value, Site>> exponents;
   long cost = 0;
   bool has_inner_loop = false;
   bool signed_wraps = false;

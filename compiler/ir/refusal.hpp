@@ -29,6 +29,7 @@ enum class Reason {
   // The nest is kept serial.
   kCannotParse,
   kInMacro,
+  kFixedHeader,
   kInTemplate,
   kInConstexpr,
   kInOtherNest,
@@ -42,6 +43,9 @@ enum class Reason {
   kLeavesNest,
   kCannotCopy,
   kThreadLocal,
+  kCannotShare,
+  kHostLayout,
+  kMayThrow,
   kTooLarge,
   kHiddenCall,
   kHiddenConstruct,
@@ -56,6 +60,7 @@ enum class Reason {
   kNotTheReduction,
   kReadBeforeWritten,
   kReachedOtherwise,
+  kSharedResult,
   kPrivatePointer,
   kNoHyperplane,
   // The nest runs on threads, but not on lanes.

@@ -10,7 +10,7 @@ namespace swell::ir {
 
 /// A condition to test where the nest begins. If it fails, the nest runs as written.
 struct Check {
-  enum Kind { kInRange, kWithinRows, kApart };
+  enum Kind { kInRange, kExponent, kWithinRows, kApart };
   Kind kind;
   Value holds;
   std::string subject, other;

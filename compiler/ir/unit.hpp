@@ -10,11 +10,14 @@
 
 namespace swell::ir {
 
-/// An `#include` line that names one of the user's own headers.
 struct Include {
-  std::size_t begin = 0, end = 0;
-  int file = -1;  ///< -1 if its guard kept the header out.
-  Site after;     ///< Of `end`.
+  enum Treatment { kAsWritten, kByPath, kPasted };
+
+  std::size_t begin = 0, end = 0;  ///< Of the line.
+  Site after;                      ///< Of `end`.
+  std::string path;                ///< Absolute; empty if the name is in angle brackets.
+  int file = -1;                   ///< -1 for a system header, or if its guard kept the header out.
+  Treatment treatment = kAsWritten;
 };
 
 /// One inclusion of a file. The directives that the host compiler must not see are already blank in its text.
@@ -32,10 +35,8 @@ struct Annotation {
 };
 
 struct Unit {
-  bool is_cxx = false, has_exceptions = false;
+  bool is_cxx = false;
   std::vector<File> files;  ///< The first is the source.
-  /// The user's headers must be copied into the output: one of them changed, or would be found differently from there.
-  bool inline_headers = false;
   std::vector<std::string> command_line_macros;
   std::set<std::string> host_macros;
   /// Macros that the user has named like a word of an OpenMP directive.

@@ -65,8 +65,6 @@ std::vector<Value> reachable(const std::vector<Value>& roots, const std::functio
   return {seen.begin(), seen.end()};
 }
 
-bool depends_on(Value value, Value other) { return std::ranges::binary_search(reachable({value}), other, ById()); }
-
 Value root_of(Value address) {
   while (address->op == Op::kAdd) address = address->args[0];
   return address;

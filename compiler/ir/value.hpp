@@ -94,7 +94,6 @@ inline bool is_false(Value condition) { return is_constant(condition, 0); }
 /// The values that `roots` depend on, themselves included, in order of id. It does not look behind a value for which
 /// `is_leaf` holds.
 std::vector<Value> reachable(const std::vector<Value>& roots, const std::function<bool(Value)>& is_leaf = nullptr);
-bool depends_on(Value value, Value other);
 
 /// The pointer that an address is an offset from.
 Value root_of(Value address);

@@ -46,22 +46,36 @@ Schedule prove(const ir::Nest& nest, const Space& space, Schedule schedule) {
   return schedule;
 }
 
+// No promise can be true of cells that all may write the same elements, so the user has overlooked them.
+void require_no_shared_element(const ir::Nest& nest) {
+  const auto is_data = [](ir::Value value) { return value->op == ir::Op::kLoad || value->op == ir::Op::kOpaque; };
+  const auto is_index = [](ir::Value value) { return value->op == ir::Op::kIndex; };
+  const auto is_counter = [](ir::Value value) { return value->op == ir::Op::kInnerIndex; };
+  for (const ir::Access& access : nest.accesses) {
+    if (!access.is_store || access.is_variable) continue;
+    const std::vector<ir::Value> place = ir::reachable({access.address});
+    if (std::ranges::any_of(place, is_index) || std::ranges::any_of(place, is_data)) continue;
+    // A guard such as `i == n - 1 && j == m - 1` may pick one cell; a test of an inner loop does not.
+    const auto stops = [&](ir::Value value) {
+      return is_data(value) || (!value->args.empty() && std::ranges::any_of(value->args, is_counter));
+    };
+    if (std::ranges::none_of(ir::reachable({access.guard}, stops), is_index))
+      throw Refusal{Reason::kSameElement, access.site};
+  }
+}
+
 Schedule trust(const ir::Nest& nest, const Space& space, Schedule schedule, const Refusal& unproved) {
   Algebra algebra(nest);
   Polyhedra polyhedra(nest, space, algebra);
   std::vector<Conflict> conflicts = promised_conflicts(nest.directive, polyhedra);
-  RowOrder order = choose_skews(nest, conflicts, polyhedra, schedule);
-  // What the visible accesses show is kept as well, in case the promise forgot it.
+  // What the visible accesses show is kept as well, in case the promise forgot it. Conflicts without a bound are the
+  // doubts that the promise is there to settle.
   if (unproved.reason != Reason::kTooLarge) {
-    try {
-      const std::vector<Conflict> seen = find_conflicts(nest, find_arrays(nest, space, algebra).arrays, polyhedra);
-      conflicts.insert(conflicts.end(), seen.begin(), seen.end());
-      Schedule wider = schedule;
-      order = choose_skews(nest, conflicts, polyhedra, wider);
-      schedule = wider;
-    } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): such doubts are what the promise is there to settle.
+    for (const Conflict& seen : find_conflicts(nest, find_arrays(nest, space, algebra).arrays, polyhedra)) {
+      if (has_pipeline(seen, polyhedra, static_cast<int>(nest.loops.size()))) conflicts.push_back(seen);
     }
   }
+  const RowOrder order = choose_skews(nest, conflicts, polyhedra, schedule);
   schedule.promised = true;
   schedule.diagonal = order.skewable && order.recurrent && waits_on_itself(nest);
   schedule.lanes = Refusal{Reason::kPromised, unproved.site};
@@ -85,10 +99,12 @@ Schedule run_passes(const ir::Nest& nest) {
   Schedule schedule;
   schedule.folds = classify_scalars(nest);
   schedule.checks = space.checks;
+  std::ranges::copy(exponent_checks(nest), std::back_inserter(schedule.checks));
   for (const Axis& axis : space.axes) schedule.counts.push_back(axis.count);
   try {
     return within_budget(nest, [&] { return prove(nest, space, schedule); });
   } catch (const Refusal& unproved) {
+    require_no_shared_element(nest);
     if (!nest.directive.promise) throw;
     return trust(nest, space, schedule, unproved);
   }

@@ -183,4 +183,17 @@ std::vector<ir::Check> memory_checks(const ir::Nest& nest, const Space& space, c
   return Checker(nest, space, polyhedra).run(arrays);
 }
 
+std::vector<ir::Check> exponent_checks(const ir::Nest& nest) {
+  ir::Graph& graph = *nest.graph;
+  std::vector<ir::Check> checks;
+  for (const auto& [exponent, site] : nest.exponents) {
+    Value special = graph.truth(false);
+    for (const double number : {2.0, -1.0, 0.5})
+      special = graph.either(special, graph.binary(Op::kEqual, exponent, graph.real(exponent->type, number)));
+    const Value known = graph.nonzero(graph.call({ir::Type::kSigned, 4}, "__builtin_constant_p", {exponent}));
+    checks.push_back({ir::Check::kExponent, graph.opposite(graph.both(known, special)), site.text, {}});
+  }
+  return checks;
+}
+
 }  // namespace swell::passes

@@ -15,4 +15,8 @@ namespace swell::passes {
 std::vector<ir::Check> memory_checks(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
                                      Polyhedra& polyhedra);
 
+/// A host compiler that knows an exponent to be 2, -1 or 0.5 replaces pow with something whose last bit can differ. It
+/// knows less within a parallel region, so in that case only the loop as written gives the serial answer.
+std::vector<ir::Check> exponent_checks(const ir::Nest& nest);
+
 }  // namespace swell::passes

@@ -125,6 +125,11 @@ std::vector<Conflict> promised_conflicts(const ir::Directive& directive, const P
   return conflicts;
 }
 
+bool has_pipeline(const Conflict& conflict, const Polyhedra& polyhedra, int rank) {
+  const Distances distances({conflict}, polyhedra, rank);
+  return !distances.any(rank == 1 ? distances.led_by(0) : distances.broken_by(0, kMostSkew, "d1", 0));
+}
+
 RowOrder choose_skews(const ir::Nest& nest, const std::vector<Conflict>& conflicts, const Polyhedra& polyhedra,
                       ir::Schedule& schedule) {
   const int rank = static_cast<int>(nest.loops.size());

@@ -17,6 +17,9 @@ struct Conflict {
 std::vector<Conflict> find_conflicts(const ir::Nest& nest, const std::vector<Array>& arrays, Polyhedra& polyhedra);
 std::vector<Conflict> promised_conflicts(const ir::Directive& directive, const Polyhedra& polyhedra);
 
+/// Whether some pipeline keeps the conflict in order.
+bool has_pipeline(const Conflict& conflict, const Polyhedra& polyhedra, int rank);
+
 /// What the order of a plane's cells can be.
 struct RowOrder {
   bool skewable = false;   ///< With the schedule's row skew, the cells of a step are independent.

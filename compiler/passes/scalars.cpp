@@ -28,7 +28,11 @@ class Updates {
         if (std::ranges::any_of(value->args, [&](Value arg) { return carries(arg); })) carrying_.insert(value);
       }
     }
-    if (carries(scalar.after)) follow(scalar.after);
+    if (const std::optional<Fold> logical = carries(scalar.after) ? logical_fold(scalar) : std::nullopt) {
+      folds.insert(*logical);
+    } else if (carries(scalar.after)) {
+      follow(scalar.after);
+    }
   }
 
   [[nodiscard]] bool carries(Value value) const { return carrying_.contains(value); }
@@ -40,6 +44,29 @@ class Updates {
   bool reorders = false;  ///< Folding by rows would not give the serial bits.
 
  private:
+  // `x = x || c`, `x = x && c`, and on a bool also `x |= c` and `x &= c`.
+  [[nodiscard]] std::optional<Fold> logical_fold(const ir::Scalar& scalar) const {
+    Value value = scalar.after;
+    if (value->op != Op::kConvert || value->args[0]->type != ir::kCondition || !before_->type.is_integer())
+      return std::nullopt;
+    std::set<Op> joins;
+    for (value = value->args[0]; value != before_;) {
+      const bool tests =
+          value->op == Op::kNot && value->args[0]->op == Op::kEqual && ir::is_constant(value->args[0]->args[1], 0);
+      const bool widens = value->op == Op::kConvert && value->type.is_integer() &&
+                          (value->args[0]->type == ir::kCondition ||
+                           (value->args[0]->type.is_integer() && ir::holds(value->type, value->args[0]->type)));
+      const bool joins_two = (value->op == Op::kOr || value->op == Op::kAnd) &&
+                             (scalar.is_bool || value->type == ir::kCondition) &&
+                             carries(value->args[0]) != carries(value->args[1]);
+      if (!tests && !widens && !joins_two) return std::nullopt;
+      if (joins_two) joins.insert(value->op);
+      value = tests ? value->args[0]->args[0] : value->args[joins_two && carries(value->args[1])];
+    }
+    if (joins.size() != 1) return std::nullopt;
+    return joins.contains(Op::kOr) ? Fold::kAny : Fold::kAll;
+  }
+
   void follow(Value value) {
     if (value == before_ || !followed_.insert(value).second) return;
     const bool real = value->type.kind == ir::Type::kReal;
@@ -118,7 +145,7 @@ Fold classify_listed(const ir::Nest& nest, const ir::Scalar& scalar, const Updat
   const bool free_form = logical || is_extreme(fold) || scalar.is_bool;
   const ir::Type type = scalar.before->type;
   if (type == ir::kPointer || (bitwise && !type.is_integer()) || !updates.carries(scalar.after) ||
-      (other_fold && !logical) || (!free_form && (updates.irregular || !updates.assigned.empty()))) {
+      (other_fold && !logical && !scalar.is_bool) || (!free_form && (updates.irregular || !updates.assigned.empty()))) {
     throw Refusal{Reason::kNotTheReduction, scalar.site};
   }
   if (is_observed(nest, scalar, true)) throw Refusal{Reason::kCarriedScalar, scalar.site};
@@ -134,6 +161,7 @@ Fold classify(const ir::Nest& nest, const ir::Scalar& scalar) {
     const bool accumulates = !updates.folds.empty() || updates.irregular;
     if (is_observed(nest, scalar, false) || (accumulates && scalar.read_later))
       throw Refusal{Reason::kReadBeforeWritten, scalar.site};
+    if (updates.carries(scalar.after) && scalar.read_later) throw Refusal{Reason::kConditionalScalar, scalar.site};
     return scratch;
   }
   if (is_observed(nest, scalar, true)) throw Refusal{Reason::kCarriedScalar, scalar.site};

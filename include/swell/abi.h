@@ -65,8 +65,8 @@ struct swell_window {
   char* origin;
   long stride[SWELL_MAX_RANK]; /* in bytes */
   int element_size;            /* 1, 2, 4 or 8 */
-  enum swell_window_kind kind;
-  enum swell_window_access access;
+  int kind;                    /* a swell_window_kind, in a type whose size no flag changes */
+  int access;                  /* a swell_window_access */
   int tap_count;
   const struct swell_tap* taps;
 };
@@ -79,7 +79,7 @@ struct swell_block {
   long column, steps; /* column is never negative */
 };
 
-#define SWELL_INLINE static __inline__ __attribute__((always_inline, unused))
+#define SWELL_INLINE static __inline__ __attribute__((__unused__))
 
 /* For code that follows the user's macros, which may have the names of members. */
 SWELL_INLINE void swell_unpack(const struct swell_block* block, long* outer_0, long* outer_1, long* row, long* rows,
@@ -152,7 +152,7 @@ struct swell_nest {
   int coupled;   /* some dependence crosses axis 0 */
   int tile_skew; /* every dependence d has d[1] + tile_skew * d[0] >= 0; at rank 2 it equals row_skew */
   int row_skew;
-  enum swell_order order;
+  int order;                       /* a swell_order */
   long cost;                       /* of a cell, in operations, roughly */
   const struct swell_lanes* lanes; /* null if the cell cannot run on lanes */
   const char* name;                /* for SWELL_VERBOSE */

@@ -23,6 +23,7 @@ concept Operand = requires(const T& operand, detail::Reach<N>& notes) { detail::
 template <Executor E, int N, std::copy_constructible Body, Operand<N>... Operands>
   requires(sizeof...(Operands) > 0)
 void sweep(const E& executor, const Space<N>& space, const Body& body, const Operands&... operands) {
+  detail::require_distinct_totals(operands...);
   const Place<N> extent = space.extent();
   if (std::ranges::min(extent) == 0) return;
   const auto reach = detail::probe<detail::Reach<N>>(body, operands...);

@@ -66,7 +66,7 @@ swell::Shape shape_of(const swell_nest& nest) {
                      .coupled = nest.coupled != 0,
                      .tile_skew = nest.tile_skew,
                      .row_skew = nest.row_skew,
-                     .order = nest.order,
+                     .order = static_cast<swell_order>(nest.order),
                      .cost = nest.cost};
   std::copy_n(nest.extent, nest.rank, shape.extent.begin());
   if (nest.lanes && swell::cpu::LaneStrip::function_for(*nest.lanes, swell::this_machine())) {

@@ -71,6 +71,10 @@ TEST(Errors, InTheDirective) {
          "3:15: error: unknown directive 'wavefrnt'; write 'acc wavefront(N)' or 'swell wavefront(N)'");
   expect("acc WAVEFRONT(2)",
          "3:13: error: unknown directive 'WAVEFRONT'; write 'acc wavefront(N)' or 'swell wavefront(N)'");
+  expect("acc wavefrnt(2)",
+         "3:13: error: unknown directive 'wavefrnt'; write 'acc wavefront(N)' or 'swell wavefront(N)'");
+  expect("acc parallel loop wavefront(2)",
+         "3:13: error: unknown directive 'parallel'; write 'acc wavefront(N)' or 'swell wavefront(N)'");
   expect("acc wavefront", "3:22: error: expected '(' in the wavefront directive");
   expect("acc wavefront(2", "3:24: error: expected ')' in the wavefront directive");
   for (const std::string depth : {"", "0", "5", "-1", "n", "2.0", "99999999999999999999"}) {
@@ -126,8 +130,8 @@ TEST(KeptSerial, ForTheAccesses) {
   expect_serial(nest("a[i * n + j] = b[k[j]];"), "6:16",
                 "'b[k[j]]' may read what 'a[i * n + j]' writes, as its index is not known before the nest runs",
                 "if the arrays never overlap, declare both pointers 'restrict'");
-  expect_serial(nest("*a += 1;"), "6:1", "every cell may write the one element '*a'",
-                "work on a local variable, and store it after the nest");
+  expect_serial(nest("*a += 1;"), "6:1", "every cell may write the same '*a'",
+                "gather a result in a local variable; declare scratch within the body, or list it in 'private'");
   expect_serial(nest("a[i * n + j] = a[(i - 1) * n + t];"), "6:16",
                 "through 'a[(i - 1) * n + t]' and the write to 'a[i * n + j]', a cell may need a far later column of "
                 "an earlier row",
@@ -156,7 +160,47 @@ TEST(KeptSerial, ForTheScalars) {
                 "copy it to a local variable before the nest");
 }
 
+TEST(KeptSerial, WhereAClauseCannotBeHonoured) {
+  expect_serial(nest("if (a[j] > 0) t = j;", "private(t)"), "6:15",
+                "only some cells assign 't', and it is read after the nest",
+                "if its last value is not needed, declare it within the body");
+  expect_serial(nest("hidden(j);", "depend(upwind) private(g)"), "3:49",
+                "each thread needs its own 'g', but other code may reach the original",
+                "declare it within the nest, or work on a local copy");
+  expect_serial(nest("{ hidden(j); ++*k; }", "depend(upwind)"), "6:16", "every cell may write the same '*k'",
+                "gather a result in a local variable; declare scratch within the body, or list it in 'private'");
+  expect_serial("struct S { int sum; void f(int n) {\n" +
+                    nest("{ hidden(j); sum++; }", "depend(upwind) reduction(+: sum)") + "}};",
+                "4:54", "each thread needs its own 'sum', but other code may reach the original",
+                "declare it within the nest, or work on a local copy", "x.cpp");
+}
+
+TEST(KeptSerial, WhereAPromiseOverlooksSharedScratch) {
+  expect_serial("void split(double*);\n" + nest("split(&s);", "depend(upwind)"), "7:7",
+                "this call may write 's', which all cells share",
+                "if it is scratch, list it in 'private(s)'; if it is only read, pass it as const");
+  expect_serial(nest("for (int q = 0; q < j; q++) hidden(b[q] = q);", "depend(upwind)"), "6:36",
+                "every cell may write the same 'b[q]'",
+                "gather a result in a local variable; declare scratch within the body, or list it in 'private'");
+}
+
+TEST(KeptSerial, ForTheSurroundings) {
+  expect_serial("struct P { int x; }; auto [v] = P{1};\n" + nest("a[j] = v;"), "7:8",
+                "'v' is a structured binding or a register struct, which threads cannot share",
+                "copy it to a local variable before the nest", "x.cpp");
+  expect_serial("struct __attribute__((scalar_storage_order(\"big-endian\"))) B { int x; };\n" + nest(cell), "3:23",
+                "'scalar_storage_order' changes the layout of structs",
+                "move the nest to a file that is compiled without it");
+  expect_serial("[](auto n, double* a) {\n" + nest(cell) + "}(n, a);", "4:1", "the nest is in a template",
+                "move it to a function that is not a template, or use the library", "x.cpp");
+  EXPECT_EQ(headings(compile(nest("hidden(j);", "depend(upwind)"), "x.cpp", {"--swell-target=openmp"}).err),
+            "x.cpp:6:1: warning: nest kept serial: 'hidden(j)' may throw, which plain OpenMP cannot pass on\n"
+            "x.cpp:3:1: note: declare what it calls 'noexcept', or use --swell-target=cpu\n");
+}
+
 TEST(KeptSerial, ForTheText) {
+  expect_serial(nest("a[j] = __COUNTER__;"), "6:8", "'__COUNTER__' cannot be run by several threads",
+                "move it out of the nest");
   expect_serial(nest("{ static int calls; calls++; }"), "6:3", "'static int calls;' cannot be run by several threads",
                 "move it out of the nest");
   expect_serial(nest("{\n#define X\n}"), "7:1", "this preprocessor line is within the nest",

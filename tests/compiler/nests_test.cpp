@@ -85,6 +85,13 @@ const std::vector<Nest> c_nests = {
       )"},
     {"library_call", kThreads,
      "#pragma acc wavefront(2)\nGRID AT(a, 0, 0) = sin(AT(a, -1, 0)) + pow(2, -AT(a, 0, -1));"},
+    {"known_exponent", "replaces pow",
+     "double p = 2;\n#pragma acc wavefront(2)\nGRID AT(a, 0, 0) = pow(AT(a, -1, 0) + AT(a, 0, -1), p) / 1000 + AT(b, "
+     "0, 0);"},
+    {"logical_scalars", kLanes, R"(_Bool any = 0, all = 1; int seen = 5;
+      #pragma acc wavefront(2)
+      GRID { const int v = AT(h, 0, 0) = (AT(h, 0, -1) + AT(h, -1, 0)) % 997; any |= v == 996; all = all && v != 3; seen = seen || v; }
+      keep(any); keep(all); keep(seen);)"},
     {"guarded_division", kLanes,
      "#pragma acc wavefront(2)\nGRID { int d = c[j], v = AT(h, 0, -1) + AT(h, -1, 0) + 9; AT(h, 0, 0) = (d ? v / d : "
      "v) % 99; }"},
@@ -112,6 +119,10 @@ const std::vector<Nest> c_nests = {
         if (AT(f, 0, 0) > top) top = AT(f, 0, 0);
       }
       keep(sum); keep(least); keep(last); keep(changed); keep(most); keep(bits); keep(top);)"},
+    {"reused_scratch", kLanes, R"(int t;
+      #pragma acc wavefront(2)
+      GRID if ((AT(h, 0, 0) = (AT(h, 0, -1) + AT(h, -1, 0)) % 89) > 9) { t = AT(h, 0, 0) / 2; AT(h, 0, 0) += t; }
+      t = m; keep(t);)"},
     {"global_scalars", kLanes, R"(global_best = 0;
       #pragma acc wavefront(2)
       for (global_i = 1; global_i < m; global_i++) for (global_j = 1; global_j < n; global_j++) {
@@ -177,6 +188,9 @@ const std::vector<Nest> cxx_nests = {
         GRID alias = std::max(alias, AT(h, 0, 0) = (AT(h, 0, -1) + AT(h, -1, 0)) % 997);
       }();
       keep(most);)"},
+    {"captured_index", kThreads, R"(
+      #pragma acc wavefront(2) depend(upwind)
+      GRID { const auto before = [&](int d) noexcept { return AT(u, -d, d - 1); }; AT(u, 0, 0) += before(0) * 3 + before(1); })"},
     {"complex", kThreads, R"(std::vector<std::complex<double>> v(a, a + SIZE);
       #pragma acc wavefront(2)
       GRID AT(v, 0, 0) = std::complex<double>(AT(v, -1, 0).imag() + 1, AT(v, 0, -1).real() / 2);

@@ -83,10 +83,21 @@ TEST_P(Sources, WithTheDirectiveInAMacro) {
 }
 
 TEST_P(Sources, WithTheNestInAHeader) {
-  folder_.write("lib/factor.h", "#pragma once\n" + factor + "struct Once { int x; };");
-  folder_.write("lib/sweep.h", "#ifndef SWEEP\n#define SWEEP\n#include \"factor.h\" // why\n" + sweep + "#endif");
+  folder_.write("lib/factor.h",
+                "#pragma once\n" + factor + "struct Once { int x; };\nstatic inline int unused(void) { return 0; }");
+  folder_.write(
+      "lib/sweep.h",
+      "#ifndef SWEEP\n#define SWEEP\n#include \"factor.h\" // why\nstatic const int spare = 0;\n" + sweep + "#endif");
   expect_same("#include <sweep.h>\n#include \"lib/factor.h\"\n#include <sweep.h>\n" + main_function,
               {"-Ilib", "-Wall", "-Werror"});
+}
+
+TEST_P(Sources, WithTheNestInAHeaderThatCannotMove) {
+  folder_.write("lib/sweep.h", "#if __has_include(\"sweep.h\")\n" + factor + sweep + "#endif\n");
+  folder_.write("main.c", "#include \"lib/sweep.h\"\n" + main_function);
+  const Result built = folder_.run({swellcc(), "main.c"}, GetParam().environment());
+  EXPECT_TRUE(built.ok());
+  EXPECT_THAT(built.err, HasSubstr("lib/sweep.h:6:1: warning: nest kept serial: a header would have to be rewritten"));
 }
 
 TEST_P(Sources, WhoseHeaderHasANamesakeBesideThem) {
@@ -119,6 +130,20 @@ TEST_P(Sources, WithTheirOwnParallelRegions) {
                   replaced(main_function, "sweep\\(grid",
                            "\n#pragma omp parallel num_threads(2)\n#pragma omp single\nsweep(grid"),
               {"-fopenmp"});
+}
+
+TEST_P(Sources, WithTheNestInARegionThatSharesNothing) {
+  expect_same(factor +
+                  replaced(replaced(sweep, "  int i, j;",
+                                    "#pragma omp parallel default(none) shared(u, n)\n#pragma omp single\n{ int i, j;"),
+                           "__LINE__;", "1; }") +
+                  main_function,
+              {"-fopenmp"});
+}
+
+TEST_P(Sources, UnderFlagsAndAttributesThatChangeCode) {
+  expect_same(factor + "__attribute__((target(\"arch=core2\")))" + sweep + main_function,
+              {"-fshort-enums", "-funsigned-char", "-fwrapv"});
 }
 
 TEST_P(Sources, WhoseHiddenCellThrows) {

@@ -81,6 +81,11 @@ TEST(Sweeps, RefuseImpossibleArguments) {
   EXPECT_THROW(Distances<2>({{0, -1}}), std::invalid_argument);
   EXPECT_THROW(Distances<2>({{0, 0}}), std::invalid_argument);
   EXPECT_THROW(sweep(Space{Axis{0, 3, 0}, Axis{0, 3}}, upwind, [](long, long) {}), std::invalid_argument);
+  const Space one{Axis{0, 1}, Axis{0, 1}};
+  const auto add_both = [](auto a, auto b) { a.add(1), b.add(2); };
+  EXPECT_THROW(sweep(one, add_both, sum(element), maximum(element)), std::invalid_argument);
+  const auto set_in_a_side = [](auto u) { select(u() > 0, [&] { return u.set(1), 0; }, 0); };
+  EXPECT_THROW(sweep(one, set_in_a_side, View<int, 2>(&element, {1, 1})), std::logic_error);
   EXPECT_THROW((View<int, 2>(&element, {1, 1}, {1, 2})), std::invalid_argument);
 }
 

@@ -15,23 +15,26 @@ constexpr std::common_type_t<A, B> select(bool condition, A a, B b) {
   return condition ? a : b;
 }
 
-/// Either side may be a function without arguments. Lanes compute both sides, but a single cell only the chosen one.
+namespace detail {
+
+template <class Side>
+constexpr auto value_of(const Side& side) {
+  if constexpr (std::invocable<Side>) {
+    return side();
+  } else {
+    return side;
+  }
+}
+
+}  // namespace detail
+
+/// Either side may be a function without arguments, which must not set or add. Lanes compute both sides, but a single
+/// cell only the chosen one.
 template <class A, class B>
   requires(std::invocable<A> || std::invocable<B>)
-constexpr auto select(const auto& condition, const A& a, const B& b) {
-  const auto value_of = []<class Side>(const Side& side) {
-    if constexpr (std::invocable<Side>) {
-      return side();
-    } else {
-      return side;
-    }
-  };
-  using Result = decltype(select(condition, value_of(a), value_of(b)));
-  if constexpr (std::convertible_to<decltype(condition), bool>) {
-    return condition ? Result(value_of(a)) : Result(value_of(b));
-  } else {
-    return select(condition, value_of(a), value_of(b));
-  }
+constexpr auto select(bool condition, const A& a, const B& b) {
+  using Result = decltype(select(condition, detail::value_of(a), detail::value_of(b)));
+  return condition ? Result(detail::value_of(a)) : Result(detail::value_of(b));
 }
 
 /// As std::min and std::max: `a` unless `b` is strictly beyond it.

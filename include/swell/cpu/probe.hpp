@@ -13,7 +13,7 @@ namespace swell::detail {
 template <class T, class Notes>
 struct ProbeSource {
   using Element = T;
-  using Value = Lanes<std::remove_const_t<T>, 2>;
+  using Value = Lanes<std::remove_const_t<T>, kProbeLanes>;
 
   Notes& notes;
 
@@ -22,7 +22,13 @@ struct ProbeSource {
     return 1;
   }
   static Value converted(const auto& value) { return value; }
-  void store(const auto& /*value*/) const { notes.write(); }
+  void store(const auto& /*value*/) const {
+    if (probing_a_side) {
+      probing_a_side = false;
+      throw std::logic_error("swell: a side of select sets or adds, which lanes would do for every cell");
+    }
+    notes.write();
+  }
 };
 
 template <class T, int N, class Layout, class Notes>
@@ -37,7 +43,7 @@ auto probe_handle(const Reduction<Operation, T>& /*reduction*/, Notes& notes) {
 
 template <class Notes>
 auto probe_handle(Indices /*tag*/, Notes& /*notes*/) {
-  return std::array<Lanes<long, 2>, Notes::kRank>{};
+  return std::array<Lanes<long, kProbeLanes>, Notes::kRank>{};
 }
 
 template <class Notes, class Body, class... Operand>
@@ -47,6 +53,19 @@ template <class Notes, class Body, class... Operand>
     body(probe_handle(operands, notes[k])...);
   }(std::index_sequence_for<Operand...>());
   return notes;
+}
+
+inline const void* total_of(const auto& /*operand*/) { return nullptr; }
+template <class Operation, class T>
+const void* total_of(const Reduction<Operation, T>& reduction) {
+  return reduction.total;
+}
+
+void require_distinct_totals(const auto& first, const auto&... rest) {
+  if (total_of(first) && ((total_of(first) == total_of(rest)) || ...)) {
+    throw std::invalid_argument("swell: two reductions gather into one variable");
+  }
+  if constexpr (sizeof...(rest) > 0) require_distinct_totals(rest...);
 }
 
 /// Notes that fold to constants, and so cost a small sweep nothing.
