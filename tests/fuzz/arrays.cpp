@@ -76,6 +76,8 @@ Array random_array(Random& random, const Loops& loops, const std::vector<Type>& 
   Array array{.name = std::string(1, static_cast<char>('a' + number)), .element = {}};
   array.layout = random.pick({Layout::kFlat, Layout::kFlat, Layout::kFlat, cxx ? Layout::kFlat : Layout::kVariable,
                               cxx ? Layout::kFixed : Layout::kVariable, Layout::kFixed, Layout::kGlobal});
+  const std::vector<int> axes = random_axes(random, loops.rank(), random.percent(number == 0 ? 93 : 55));
+  if (axes.size() == 2 && random.percent(3)) array.layout = Layout::kRowPointers;
   const int members = random.percent(12) ? random.between(1, 3) : 0;
   for (int k = 0; k < std::max(members, 1); ++k)
     array.fields.push_back({members ? fmt::format(".m{}", k) : "", random_slot(random, random.pick(palette))});
@@ -84,11 +86,12 @@ Array random_array(Random& random, const Loops& loops, const std::vector<Type>& 
   array.halo = random.percent(20) ? random.between(1, loops.reach) : 0;
   array.index_cast = random.pick({"", "", "", "", "(size_t)", "(unsigned)", "(long)"});
   array.written = number == 0 || random.percent(35);
-  array.restricted = random.percent(30);
-  for (const int axis : random_axes(random, loops.rank(), random.percent(number == 0 ? 93 : 55))) {
+  array.restricted = random.percent(40);
+  for (const int axis : axes) {
     array.dimensions.push_back(
         {axis, random.percent(6), random_extent(random, loops.axes[axis], array, array.dimensions.empty())});
   }
+  if (axes.size() > 1 && random.percent(2)) array.dimensions[0].period = random.between(2, 4);
   return array;
 }
 
@@ -100,6 +103,7 @@ Element element_at(Random& random, const Loops& loops, const Array& array, const
     const int shift = offset[dimension.axis];
     subscripts.push_back(dimension.reversed ? plus(loop.size + " - " + loop.index.text, array.halo - shift - 1)
                                             : plus(loop.index.text, array.halo + shift));
+    if (dimension.period) subscripts.back() = fmt::format("({}) % {}", subscripts.back(), dimension.period);
     if (array.leaves_rows && &dimension == &array.dimensions.back()) continue;
     const std::string guard = guard_of(random, loop, shift, array.halo);
     if (!guard.empty()) element.guard += (element.guard.empty() ? "" : " && ") + guard;
@@ -125,6 +129,7 @@ std::string definitions(const Array& array) {
 std::string declarator(const Array& array) {
   if (array.layout == Layout::kGlobal) return {};
   const std::string pointer = (array.restricted ? "*__restrict " : "*") + array.name;
+  if (array.layout == Layout::kRowPointers) return fmt::format("{} *{}", array.element, pointer);
   return array.layout == Layout::kFlat ? fmt::format("{} {}", array.element, pointer)
                                        : fmt::format("{} ({}){}", array.element, pointer, brackets(array, 1));
 }
@@ -134,14 +139,20 @@ std::string preparation(const Array& array) {
     return fmt::format("  {} = AS({})(void *)(({} *){} + draw(0, draw(0, 1) ? 3 : {}));\n", declarator(array),
                        array.name, array.element, array.lies_in, kOverlapRoom);
   }
-  std::string count = "1L", text;
+  std::string count = "1L", text, storage = array.name;
   for (const Dimension& dimension : array.dimensions) count += " * " + dimension.extent;
   count = plus(count, (array.leaves_rows ? 2 * kSpill : 0) + (array.is_overlapped ? kOverlapRoom : 0));
-  if (array.layout != Layout::kGlobal)
+  if (array.layout == Layout::kRowPointers) {
+    storage += "_cells";
+    text = fmt::format("  void *{} = allocate({}, sizeof({}));\n", storage, count, array.element);
+    text += fmt::format("  {} = AS({})point_at_rows({}, {}, {} * sizeof({}));\n", declarator(array), array.name,
+                        storage, array.dimensions[0].extent, array.dimensions[1].extent, array.element);
+  } else if (array.layout != Layout::kGlobal) {
     text = fmt::format("  {} = AS({})allocate({}, sizeof({}));\n", declarator(array), array.name, count, array.element);
+  }
   for (const Field& field : array.fields) {
-    const std::string first = field.member.empty() ? array.name
-                                                   : fmt::format("(char *){} + offsetof({}, {})", array.name,
+    const std::string first = field.member.empty() ? storage
+                                                   : fmt::format("(char *){} + offsetof({}, {})", storage,
                                                                  array.element, field.member.substr(1));
     text += filling(first, count, array.element, field.slot);
   }

@@ -6,16 +6,18 @@
 namespace swell::fuzz {
 
 enum class Layout {
-  kFlat,      ///< a[i * n1 + j]
-  kVariable,  ///< T (*a)[n1]
-  kFixed,     ///< T (*a)[163]
-  kGlobal,    ///< static T a[97][163]
+  kFlat,         ///< a[i * n1 + j]
+  kVariable,     ///< T (*a)[n1]
+  kFixed,        ///< T (*a)[163]
+  kGlobal,       ///< static T a[97][163]
+  kRowPointers,  ///< T **a
 };
 
 struct Dimension {
   int axis;
   bool reversed;       ///< The subscript falls as the index rises.
   std::string extent;  ///< At least the axis's size and two halos.
+  int period = 0;      ///< If not 0, the storage rolls: the subscript is taken modulo this.
 };
 
 struct Field {

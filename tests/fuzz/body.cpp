@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "fuzz/assignments.hpp"
 #include "fuzz/expressions.hpp"
 #include "fuzz/loads.hpp"
 #include "fuzz/scalars.hpp"
@@ -19,6 +20,7 @@ class Body {
     scope.variables.push_back(new_invariant(draft_));
     if (draft_.hazard == Hazard::kCarriedScalar) scope.variables.push_back({"carried", kInt, {0, 255}});
     while (random_.percent(25)) line(assign_scratch(draft_, scope));
+    if (random_.percent(6)) line(assign_scratch_array(draft_, scope));
     for (int left = random_.between(0, 2); left > 0; --left) statement(scope);
     recurrence(scope);
     if (draft_.hazard == Hazard::kCarriedScalar) carry(scope);
@@ -32,7 +34,7 @@ class Body {
 
   void statement(Scope& scope) {
     const bool may_nest = depth_ < 2;
-    switch (random_.between(0, 15)) {
+    switch (random_.between(0, 16)) {
       case 0:
       case 1:
       case 2: return local(scope);
@@ -45,6 +47,7 @@ class Body {
       case 9: return line(fmt::format("if {} continue;", random_condition(draft_, scope, 1).text));
       case 10: return depth_ == 0 && !draft_.plain ? inner_loop(scope) : reassign(scope);
       case 11: return reassign(scope);
+      case 12: return !draft_.promised && random_.percent(30) ? store_slanted(scope) : reassign_in_test(scope);
       default: return store(scope);
     }
   }
@@ -71,17 +74,24 @@ class Body {
     line(assignment(variable.text, {variable.type, variable.range}, random_value(draft_, scope, 2)));
   }
 
+  void reassign_in_test(Scope& scope) {
+    if (locals_.empty()) local(scope);
+    const Value variable = random_.pick(locals_);
+    const Value test = random_condition(draft_, scope, 1);
+    const Value value = random_value(draft_, scope, 1, {variable.type, variable.range});
+    line(fmt::format("if ({} {} ({} = {}) > 1) {{", test.text, random_.pick({"&&", "||", ","}), variable.text,
+                     value.text));
+    block(scope);
+    line("}");
+  }
+
   std::string assignment(const std::string& target, const Slot& slot, const Value& value) {
-    const Value old{target, slot.type, slot.range};
-    const bool wraps = slot.range == slot.type.range && !slot.type.is_bool();
-    if (wraps && random_.percent(35)) {
-      const Value whole = as_integer(random_, value);
-      const bool may_add =
-          common_type(slot.type, whole.type).is_unsigned() || (slot.type.bytes < 4 && whole.range.magnitude() < 30000);
-      return fmt::format("{} {}= {};", target, may_add ? random_.pick({'+', '-', '*', '^'}) : '^', whole.text);
-    }
-    const Value mixed = random_.percent(30) ? binary(value, '+', old) : value;
-    return fmt::format("{} = {};", target, fitted(random_, mixed, slot).text);
+    return random_assignment(random_, target, slot, value);
+  }
+
+  void store_slanted(const Scope& scope) {
+    const Value element = slanted_element(draft_);
+    line(assignment(element.text, {element.type, element.range}, random_value(draft_, scope, 1)));
   }
 
   void store_to(int number, const Field& field, const Value& value, int scatter_chance) {
@@ -89,7 +99,10 @@ class Body {
         random_.percent(scatter_chance) ? random_offset(draft_, draft_.arrays[number]) : Offset(draft_.loops.rank());
     const Element element = access(draft_, number, field, offset, true);
     const std::string guard = element.guard.empty() ? "" : "if (" + element.guard + ") ";
-    line(guard + assignment(element.text, field.slot, value));
+    if (random_.percent(90)) return line(guard + assignment(element.text, field.slot, value));
+    const bool by_reference = draft_.cxx && random_.percent(70);
+    line(fmt::format("{}{{ {} {}{}; {} }}", guard, field.slot.type.name, by_reference ? "&cell = " : "*cell = &",
+                     element.text, assignment(by_reference ? "cell" : "(*cell)", field.slot, value)));
   }
 
   void store(const Scope& scope) {

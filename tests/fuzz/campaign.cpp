@@ -11,7 +11,7 @@ namespace swell::fuzz {
 namespace {
 
 // About half of what the generator reaches. Among fewer nests than kSample the shares are mostly chance.
-constexpr int kLeastPercentThreaded = 35, kLeastPercentOnLanes = 15, kSample = 40;
+constexpr int kLeastPercentThreaded = 30, kLeastPercentOnLanes = 15, kSample = 40;
 
 void report(const Campaign& campaign, const Setting& setting, const std::string& name, const std::vector<Nest>& nests,
             const std::string& fault) {

@@ -11,7 +11,9 @@ namespace swell::fuzz {
 namespace {
 
 Value leaf(Draft& draft, const Scope& scope) {
-  return scope.in_cell && draft.random.percent(65) ? random_load(draft) : draft.random.pick(scope.variables);
+  if (!scope.in_cell || draft.random.percent(35)) return draft.random.pick(scope.variables);
+  if (draft.random.percent(96)) return random_load(draft);
+  return draft.random.percent(60) ? slanted_element(draft) : optional_load(draft);
 }
 
 Value operand(Draft& draft, const Scope& scope, int depth, const Type& type) {

@@ -14,7 +14,7 @@ Value load(Draft& draft, int array, const Field& field, const Offset& offset) {
 
 void add_table(Draft& draft, const std::string& name, const Type& type, int count) {
   const std::string declarator =
-      fmt::format("{} *{}{}", type.name, draft.random.percent(50) ? "__restrict " : "", name);
+      fmt::format("{} *{}{}", type.name, draft.random.percent(80) ? "__restrict " : "", name);
   draft.parameters.push_back({declarator, name});
   draft.preparation += fmt::format("  {} = AS({})allocate({}, sizeof({}));\n", declarator, name, count, type.name);
 }
@@ -76,6 +76,29 @@ Value look_up(Draft& draft, const Value& key) {
   const Value index = cast(kInt, fitted(random, whole, {kInt, {-127, 127}}));
   return choice(truth(fmt::format("{0} >= 0 && {0} < {1}", index.text, count)), at(index),
                 random_constant(random, slot.type));
+}
+
+Value slanted_element(Draft& draft) {
+  Random& random = draft.random;
+  if (!draft.slanted) {
+    const Loop &a = random.pick(draft.loops.axes), &b = draft.loops.axes.back();
+    const char* form = random.pick({"{0} + {1}", "{2} + {0} - {1}", "2 * {1}", "2 * {0} + {1}", "{1} / 2", "0"});
+    const Slot slot = draft.new_slot();
+    draft.slanted = {new_table(draft, slot, 2 * (a.largest_size + b.largest_size) + 3),
+                     fmt::format(fmt::runtime(form), a.index.text, b.index.text, b.size), slot};
+  }
+  const auto& [name, subscript, slot] = *draft.slanted;
+  return {fmt::format("{}[{}]", name, plus(subscript, random.between(0, 2))), slot.type, slot.range};
+}
+
+Value optional_load(Draft& draft) {
+  const Loop& loop = draft.random.pick(draft.loops.axes);
+  const Slot slot = draft.new_slot();
+  const std::string table = new_table(draft, slot, loop.largest_size + 1);
+  draft.preparation += fmt::format("  if (draw(0, 1)) {} = 0;\n", table);
+  const Value element{fmt::format("{}[{}]", table, draft.random.percent(50) ? "0" : loop.index.text), slot.type,
+                      slot.range};
+  return choice(truth(table), element, random_constant(draft.random, slot.type));
 }
 
 Value special_load(Draft& draft) {

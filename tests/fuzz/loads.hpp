@@ -19,6 +19,10 @@ Value upwind_load(Draft& draft, int axis);
 std::string new_table(Draft& draft, const Slot& slot, int count);
 /// An element of a new table, which `key` chooses.
 Value look_up(Draft& draft, const Value& key);
+/// An element of the nest's one slanted array.
+Value slanted_element(Draft& draft);
+/// An element of a new array that may be a null pointer.
+Value optional_load(Draft& draft);
 /// A real that may be a NaN, an infinity or a zero of either sign, and so may only be compared.
 Value special_load(Draft& draft);
 

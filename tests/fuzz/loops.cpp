@@ -41,7 +41,7 @@ std::string header(Random& random, const Loop& loop, const Type& size_type) {
   const std::string end = plus(loop.size, -loop.high_margin), last = plus(loop.size, -loop.high_margin - 1);
   const int low = loop.low_margin, stride = std::abs(loop.step);
   const bool may_pass_low = low >= stride || (!loop.index.type.is_unsigned() && !size_type.is_unsigned());
-  if (loop.step < 0 && (!may_pass_low || (stride == 1 && random.percent(10))))
+  if (loop.step < 0 && (!may_pass_low || (stride == 1 && random.percent(3))))
     return fmt::format("for ({} = {}; {}-- > {};)", start, end, index, low);
   const int form = random.between(0, 9);
   std::string test;
@@ -79,8 +79,9 @@ Loops random_loops(Random& random) {
     loop.low_margin = has_margins ? loops.reach : random.pick({0, 0, 1});
     loop.high_margin = has_margins ? loops.reach : random.pick({0, 0, 1});
     loop.step = random.pick({1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, 2, -2, 3, -3});
-    if (loop.step < -1 && (type.is_unsigned() || loops.size_type.is_unsigned()))
-      loop.low_margin = std::max(loop.low_margin, -loop.step);
+    // An unsigned index cannot step below zero, except in the form `i-- > 0`, which Swell keeps serial.
+    const bool is_unsigned = type.is_unsigned() || loops.size_type.is_unsigned();
+    if (is_unsigned && (loop.step < -1 || random.percent(90))) loop.low_margin = std::max(loop.low_margin, -loop.step);
     loop.declared_outside = outside && random.percent(80);
     for (int shape = 0; shape < kShapes; ++shape) {
       const bool tiny = shape >= 2 && random.percent(45);
@@ -92,6 +93,8 @@ Loops random_loops(Random& random) {
     loop.header = header(random, loop, loops.size_type);
     loops.axes.push_back(loop);
   }
+  loops.constant = random.percent(10);
+  if (loops.constant) loops.shapes = {2, loops.shapes[random.between(0, kShapes - 1)]};
   return loops;
 }
 

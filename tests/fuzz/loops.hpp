@@ -23,11 +23,13 @@ struct Loops {
   int reach = 0;                         ///< The farthest that a neighbour may lie on any axis.
   std::vector<std::vector<int>> shapes;  ///< The sizes of each run of the nest.
 
+  bool constant = false;  ///< All shapes are the same, and the nest's function holds their sizes as constants.
+
   int rank() const { return static_cast<int>(axes.size()); }
 };
 
 /// No nest has more cells.
-constexpr long kMostCells = 100000;
+constexpr long kMostCells = 50000;
 
 Loops random_loops(Random& random);
 

@@ -16,7 +16,7 @@ void add_hazard(Draft& draft) {
     first.layout = Layout::kFlat;
     first.leaves_rows = true;
   } else if (draft.hazard == Hazard::kOverlap) {
-    if (first.layout == Layout::kGlobal) first.layout = Layout::kFixed;
+    if (first.layout == Layout::kGlobal || first.layout == Layout::kRowPointers) first.layout = Layout::kFixed;
     first.restricted = false;
     Array alias = first;
     first.is_overlapped = true;
@@ -59,14 +59,19 @@ std::string annotated_loops(Draft& draft) {
 // The arrays reach the nest as parameters, or else are locals of its own function.
 std::string functions(Draft& draft, const std::string& loops) {
   std::string sizes, arguments;
-  for (const Loop& loop : draft.loops.axes) {
-    sizes += fmt::format("{} {}, ", draft.loops.size_type.name, loop.size);
+  for (int axis = 0; axis < draft.loops.rank(); ++axis) {
+    const Loop& loop = draft.loops.axes[axis];
+    const std::string size = fmt::format("{} {}", draft.loops.size_type.name, loop.size);
+    if (draft.loops.constant) {
+      draft.preparation.insert(0, fmt::format("  const {} = {};\n", size, draft.loops.shapes[0][axis]));
+    }
+    sizes += size + (draft.loops.constant ? "_unused, " : ", ");
     arguments += loop.size + ", ";
   }
   sizes += "int pad";
   arguments += "pad";
   std::string text, work = draft.before + loops + draft.after;
-  if (draft.random.percent(70)) {
+  if (!draft.loops.constant && draft.random.percent(75)) {
     std::string parameters = sizes;
     for (const Parameter& parameter : draft.parameters) {
       parameters += ", " + parameter.declarator;

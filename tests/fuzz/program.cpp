@@ -44,6 +44,15 @@ NOINLINE void *allocate(long count, long size) {
   return first + page + (draw(0, 2) ? room - bytes : 0);
 }
 
+/* Evenly spaced, upside down or scattered, but never the same row twice. */
+NOINLINE void *point_at_rows(void *cells, long count, long row_bytes) {
+  char **rows = (char **)allocate(count, sizeof(char *));
+  const int order = draw(0, 3);
+  for (long k = 0; k < count; k++)
+    rows[k] = (char *)cells + row_bytes * (order < 2 ? k : order == 2 ? count - 1 - k : k * 1009 % count);
+  return rows;
+}
+
 NOINLINE void fill(void *first, long count, long stride, long size, enum content content, long least, long most) {
   static const double specials[] = {NAN, INFINITY, -INFINITY, -0.0, 0.0};
   for (long k = 0; k < count; k++) {

@@ -29,7 +29,8 @@ std::optional<Distance> distance(const Loops& loops, const Offset& a, const Offs
 bool can_promise(const Draft& draft) {
   return draft.hazard == Hazard::kNone && draft.loops.rank() > 1 &&
          std::ranges::all_of(draft.arrays, [&](const Array& array) {
-           return !array.written || std::ssize(array.dimensions) == draft.loops.rank();
+           return !array.written ||
+                  (std::ssize(array.dimensions) == draft.loops.rank() && array.dimensions[0].period == 0);
          });
 }
 

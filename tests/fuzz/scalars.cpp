@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "fuzz/expressions.hpp"
 #include "fuzz/loads.hpp"
 
@@ -38,11 +40,14 @@ std::string sum(Draft& draft, const Scope& scope, const Type& type) {
   note(draft, type, name);
   if (!type.is_bool()) add_reduction(draft, "+", name, type.real ? 85 : 30);
   if (!type.real && !type.is_bool() && random.percent(20)) return name + "++;";
-  // Even a float holds the sum of such terms exactly, with an inner loop of four around each.
-  static_assert(kMostCells * 4 * 31 < 1 << 24);
+  // Even a float holds the sum exactly: of two such statements, with an inner loop of four around each.
+  static_assert(kMostCells * 2 * 4 * 31 < 1 << 24);
   const bool wraps = type.is_unsigned() && type.bytes >= 4;
-  const Value term = random_value(draft, scope, 1, wraps ? Slot{type, type.range} : Slot{kInt, {-31, 31}});
-  return update(random, name, random.pick({'+', '+', '-'}), cast(wraps ? type : kInt, term));
+  const Slot slot = wraps ? Slot{type, type.range} : Slot{kInt, {-31, 31}};
+  return draft.repeatable_folds.emplace_back([&draft, name, slot](const Scope& at) {
+    const Value term = cast(slot.type, random_value(draft, at, 1, slot));
+    return update(draft.random, name, draft.random.pick({'+', '+', '-'}), term);
+  })(scope);
 }
 
 std::string bits(Draft& draft, const Scope& scope, const Type& type) {
@@ -68,6 +73,14 @@ std::string extreme(Draft& draft, const Scope& scope, Slot slot) {
   // Adding zero hides which of two zeros was kept, where that is not defined.
   note(draft, type, listed || of_numbers ? name + " + 0" : name);
   const std::string test = fmt::format("{} {}{} {}", value.text, least ? '<' : '>', random.pick({"", "", "="}), name);
+  if (!special) {
+    // Without a clause, the second statement may pull the other way.
+    const char relation = least == (listed || of_numbers || random.percent(70)) ? '<' : '>';
+    draft.repeatable_folds.emplace_back([&draft, name, slot, relation](const Scope& at) {
+      const Value other = cast(slot.type, random_value(draft, at, 1, slot));
+      return fmt::format("if ({1} {2} {0}) {0} = {1};", name, other.text, relation);
+    });
+  }
   if (form == 0 && random.percent(40)) {
     const std::string place = declare(draft, "place", kInt, "-1");
     note(draft, kInt, place);
@@ -113,7 +126,27 @@ std::string assign_scratch(Draft& draft, Scope& scope) {
   return fmt::format("{} = {};", name, value.text);
 }
 
+std::string assign_scratch_array(Draft& draft, Scope& scope) {
+  const Slot slot = draft.new_slot();
+  const std::string name = draft.new_name("scratch");
+  std::string text = fmt::format("{} {}[2];", slot.type.name, name);
+  if (draft.random.percent(50)) {
+    draft.before += "  " + std::exchange(text, {}) + "\n";
+    if (draft.random.percent(80)) draft.clauses += fmt::format(" private({})", name);
+  }
+  for (int k = 0; k < 2; ++k) text += fmt::format(" {}[{}] = {};", name, k, random_value(draft, scope, 1, slot).text);
+  const std::string varying = draft.loops.axes.back().index.text + " & 1";
+  for (const std::string& subscript : {std::string("0"), draft.random.percent(60) ? "1" : varying})
+    scope.variables.push_back({fmt::format("{}[{}]", name, subscript), slot.type, slot.range});
+  return text.substr(text[0] == ' ');
+}
+
 std::string random_fold(Draft& draft, const Scope& scope) {
+  if (!draft.repeatable_folds.empty() && draft.random.percent(50)) {
+    const auto again = std::move(draft.repeatable_folds.back());
+    draft.repeatable_folds.pop_back();
+    return again(scope);
+  }
   const Slot slot = draft.new_slot();
   switch (draft.random.between(0, 5)) {
     case 0: return flag(draft, scope);
