@@ -77,7 +77,9 @@ class Paths {
 
 Setting random_setting(std::uint64_t seed) {
   Random random(~seed);
-  Setting setting{.cxx = random.percent(25), .flags = {random.pick({"-O0", "-O2", "-O2", "-O3"})}, .runs = {}};
+  Setting setting{.cxx = random.percent(25),
+                  .flags = {random.pick({"-O0", "-O0", "-Os", "-O2", "-O2", "-O2", "-O3", "-O3"})},
+                  .runs = {}};
   if (random.percent(60)) setting.flags.emplace_back("-march=native");
   if (random.percent(90)) setting.flags.emplace_back("-DSWELL_LEAST_WORK=0");
   if (random.percent(30)) setting.flags.emplace_back(random.pick({"-fwrapv", "-fopenmp", "-fno-math-errno", "-fPIC"}));
