@@ -46,7 +46,7 @@ void sweep(const E& executor, const Space<N>& space, const Body& body, const Ope
 ///
 /// If cells throw, one exception reaches the caller after the team has stopped; cells that follow it may have run.
 template <Executor E, int N, Promise<N> P, class Body>
-  requires requires(const Body& body, Place<N> indices) { std::apply(body, indices); }
+  requires requires(const Body& body, Place<N> at) { std::apply(body, at); }
 void sweep(const E& executor, const Space<N>& space, const P& promise, const Body& body) {
   detail::run_promised(executor, space, promise, body);
 }
