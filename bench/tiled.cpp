@@ -46,22 +46,22 @@ int run_bands(int rows, int columns, const Cell cell) {
   return best;
 }
 
-void sor_five(int m, int n, double omega, double* a) {
+void tiled_sor_five(int m, int n, double omega, double* a) {
   run_bands<0>(m - 1, n - 1, [=](int i, int j) { return sor_cell(n, omega, a, i, j), 0; });
 }
 
-void seidel_nine(int m, int n, double* a) {
+void tiled_seidel_nine(int m, int n, double* a) {
   run_bands<1>(m - 1, n - 1, [=](int i, int j) { return seidel_cell(n, a, i, j), 0; });
 }
 
-void eikonal(int m, int n, double h, const double* slowness, double* t) {
+void tiled_eikonal(int m, int n, double h, const double* slowness, double* t) {
   run_bands<0>(m - 1, n - 1, [=](int i, int j) { return eikonal_cell(n, h, slowness, t, i, j), 0; });
 }
 
-int local_align(int m, int n, const char* a, const char* b, int* h) {
+int tiled_local_align(int m, int n, const char* a, const char* b, int* h) {
   return run_bands<0>(m + 1, n + 1, [=](int i, int j) { return align_cell(n + 1, a, b, h, i, j); });
 }
 
 }  // namespace
 
-const Kernels tiled_kernels = {sor_five, seidel_nine, eikonal, local_align};
+const Kernels tiled_kernels = {tiled_sor_five, tiled_seidel_nine, tiled_eikonal, tiled_local_align};

@@ -25,6 +25,7 @@ target_include_directories(swell SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_compile_features(swell PUBLIC cxx_std_20)
 # Highway is used as headers alone, and only for the three vector widths that lanes run at.
 target_compile_definitions(swell PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_AVX3_DL)")
+set_source_files_properties(cpu/transpose.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The library opens no parallel region itself, so it works with the OpenMP runtime of the user's compiler.
 target_link_libraries(swell PUBLIC OpenMP::OpenMP_CXX)
 

@@ -119,8 +119,7 @@ std::string Invariants::expression(Value value) {
   }
   std::vector<std::string> args;
   // The nest may guard a division or a shift that is worked out here regardless, so here they are total.
-  const bool divides = (value->op == Op::kDivide || value->op == Op::kRemainder) && value->type.is_integer() &&
-                       !(ir::is_constant(value->args[1]) && value->args[1]->integer > 0);
+  const bool divides = ir::may_trap(value);
   args.reserve(value->args.size());
   for (const Value operand : value->args) args.push_back(divides ? variable(operand) : (*this)(operand));
   if (divides) {

@@ -146,8 +146,7 @@ class CellPrinter {
     const Value right = value->args[1];
     if (value->op == Op::kShiftLeft || value->op == Op::kShiftRight) {
       b = fmt::format("({} & {})", right->invariant ? scalar(right) : b, 8 * value->type.bytes - 1);
-    } else if ((value->op == Op::kDivide || value->op == Op::kRemainder) && value->type.is_integer() &&
-               !(ir::is_constant(right) && right->integer > 0)) {
+    } else if (ir::may_trap(value)) {
       // A lane that is switched off, or holds no cell, must not trap.
       std::string traps = fmt::format("({})({} == 0)", bits, b);
       if (value->type.kind == Type::kSigned)

@@ -11,7 +11,7 @@ using ir::Fold;
 using ir::Reason;
 using ir::Refusal;
 
-constexpr int kDeepest = 4;
+constexpr int kMostLoops = 4;
 
 class Parser {
  public:
@@ -22,7 +22,7 @@ class Parser {
     expect("(");
     const ir::Site depth_site = peek();
     const long depth = integer().value_or(0);
-    if (depth < 1 || depth > kDeepest) throw Refusal{Reason::kBadDepth, depth_site};
+    if (depth < 1 || depth > kMostLoops) throw Refusal{Reason::kBadDepth, depth_site};
     directive_.depth = static_cast<int>(depth);
     expect(")");
     while (!peek().text.empty()) {

@@ -73,7 +73,8 @@ std::shared_ptr<clang::CompilerInvocation> invocation_for(const Request& request
   // GCC 12 only warns of these, and old code is full of them.
   std::vector<const char*> arguments = {request.is_cxx ? "clang++" : "clang",
                                         "-fsyntax-only",
-                                        "-resource-dir=" SWELL_CLANG_RESOURCE_DIR,
+                                        "-resource-dir",
+                                        SWELL_CLANG_RESOURCE_DIR,
                                         "-Wno-everything",
                                         "-ferror-limit=0",
                                         "-fbracket-depth=1024"};

@@ -91,6 +91,12 @@ inline bool is_constant(Value value, std::int64_t integer) { return is_constant(
 inline bool is_true(Value condition) { return is_constant(condition, 1); }
 inline bool is_false(Value condition) { return is_constant(condition, 0); }
 
+/// Whether it is an integer division or remainder by something other than a positive constant.
+inline bool may_trap(Value value) {
+  if ((value->op != Op::kDivide && value->op != Op::kRemainder) || !value->type.is_integer()) return false;
+  return !is_constant(value->args[1]) || value->args[1]->integer <= 0;
+}
+
 /// The values that `roots` depend on, themselves included, in order of id. It does not look behind a value for which
 /// `is_leaf` holds.
 std::vector<Value> reachable(const std::vector<Value>& roots, const std::function<bool(Value)>& is_leaf = nullptr);

@@ -53,7 +53,7 @@ class Checker {
   Extent extent_of(const Array& array) {
     if (array.gathered) {
       const Reference& reference = array.references[0];
-      const auto is_bounded = [](Value variable) { return variable->op == Op::kIndex || variable->type.bytes <= 2; };
+      const auto is_bounded = [](Value variable) { return variable->op == Op::kIndex || is_narrow(variable); };
       if (!std::ranges::all_of(reference.offset.variables(), is_bounded)) return {};
       const Bounds bytes = space_.bounds(reference.offset, graph_);
       return {{{bytes.least, add(bytes.greatest, number(first_access(array).type.bytes - 1))}}};
@@ -162,7 +162,7 @@ class Checker {
     // The language's word is taken only where the reach is unknown, or known only from the index's type.
     if (other.gathered || other_extent.subscripts.empty()) {
       if (distinct && ((a.restricted && b.restricted) || differ_in_type(written, other))) return graph_.truth(true);
-      if (other_extent.subscripts.empty() && !(other.gathered && b.bytes > 0)) {
+      if (other_extent.subscripts.empty() && (!other.gathered || b.bytes == 0)) {
         throw ir::Refusal{ir::Reason::kUnknownExtent, first_access(other).site, name_of(written)};
       }
     }

@@ -59,7 +59,7 @@ bool has_lane_form(Value value) {
 std::variant<Refusal, ir::LanePlan> plan_lanes(const ir::Nest& nest, const Space& space,
                                                const std::vector<Array>& arrays, const std::vector<Conflict>& conflicts,
                                                const Polyhedra& polyhedra, const std::vector<ir::Fold>& folds) {
-  const Refusal no_form{Reason::kNoLaneForm, nest.inexact.value_or(nest.directive.site)};
+  Refusal no_form{Reason::kNoLaneForm, nest.inexact.value_or(nest.directive.site)};
   if (nest.has_inner_loop || !nest.may_use_statics) return no_form;
   for (std::size_t k = 0; k < folds.size(); ++k) {
     if (folds[k] != ir::Fold::kNone && !nest.scalars[k].before)
@@ -72,8 +72,7 @@ std::variant<Refusal, ir::LanePlan> plan_lanes(const ir::Nest& nest, const Space
 
   long lane_by_lane = 0;
   for (const Value value : values) {
-    const bool divides = value->op == Op::kDivide || value->op == Op::kRemainder;
-    lane_by_lane += divides && !value->invariant && value->type.is_integer() && !ir::is_constant(value->args[1]);
+    lane_by_lane += !value->invariant && ir::may_trap(value);
     if (value->type.bytes == 8) plan.widest = 8;
   }
   std::optional<ir::Site> in_memory;

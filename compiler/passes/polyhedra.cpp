@@ -142,6 +142,7 @@ Value Polyhedra::value_of(const isl::ast_expr& expression) {
   }
   const auto operation = expression.as<isl::ast_expr_op>();
   std::vector<Value> args;
+  args.reserve(operation.n_arg());
   for (unsigned k = 0; k < operation.n_arg(); ++k) args.push_back(value_of(operation.arg(static_cast<int>(k))));
   const auto chain = [&](Op op) {
     Value result = args[0];

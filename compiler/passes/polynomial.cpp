@@ -99,8 +99,9 @@ ir::Value Polynomial::value(ir::Graph& graph) const {
 
 Polynomial& Polynomial::operator+=(const Polynomial& other) {
   for (const auto& [monomial, coefficient] : other.terms_) {
-    if ((terms_[monomial] = checked(static_cast<__int128>(terms_[monomial]) + coefficient)) == 0)
-      terms_.erase(monomial);
+    long& sum = terms_[monomial];
+    sum = checked(static_cast<__int128>(sum) + coefficient);
+    if (sum == 0) terms_.erase(monomial);
   }
   if (terms_.size() > kMostTerms) throw Overflow{};
   return *this;

@@ -15,6 +15,22 @@ std::pair<long, long> range_of(ir::Type type) {
   return {type.kind == ir::Type::kSigned ? -(1L << bits) : 0, (1L << bits) - 1};
 }
 
+std::pair<long, long> range_of(Value value, int depth = 4) {
+  const std::pair<long, long> whole = range_of(value->type);
+  if (ir::is_constant(value) && value->integer >= whole.first && value->integer <= whole.second)
+    return {value->integer, value->integer};
+  const bool pairwise =
+      value->op == Op::kAnd || value->op == Op::kRemainder || value->op == Op::kMin || value->op == Op::kMax;
+  if (!pairwise || depth == 0) return whole;
+  const auto a = range_of(value->args[0], depth - 1), b = range_of(value->args[1], depth - 1);
+  switch (value->op) {
+    case Op::kMin: return {std::min(a.first, b.first), std::min(a.second, b.second)};
+    case Op::kMax: return {std::max(a.first, b.first), std::max(a.second, b.second)};
+    case Op::kAnd: return b.first >= 0 ? std::pair(0L, b.second) : whole;
+    default: return b.first > 0 ? std::pair(a.first >= 0 ? 0 : 1 - b.second, b.second - 1) : whole;
+  }
+}
+
 Axis axis_of(const ir::Loop& loop, Algebra& algebra, ir::Graph& graph) {
   const bool until_equal = loop.condition->op == Op::kNot;
   const Value test = until_equal ? loop.condition->args[0] : loop.condition;
@@ -59,7 +75,7 @@ Bounds Space::bounds(const Polynomial& polynomial, ir::Graph& graph) const {
     const auto axis = std::ranges::find(axes, variable, &Axis::index);
     Polynomial low, high;
     if (axis == axes.end()) {
-      std::tie(low, high) = range_of(variable->type);
+      std::tie(low, high) = range_of(variable);
     } else {
       std::tie(low, high) = axis->step > 0 ? std::pair(axis->first, axis->last) : std::pair(axis->last, axis->first);
     }
@@ -85,6 +101,11 @@ ir::Check Space::check(const Assumption& assumption, ir::Graph& graph) const {
                      graph.binary(Op::kLessEqual, taken.greatest, graph.constant(ir::kLong, greatest))),
           {},
           {}};
+}
+
+bool is_narrow(Value value) {
+  const auto [least, greatest] = range_of(value);
+  return least >= -(1L << 16) && greatest < 1L << 16;
 }
 
 Space find_space(const ir::Nest& nest) {

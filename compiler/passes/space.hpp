@@ -28,10 +28,13 @@ struct Space {
 
   /// The same polynomial in terms of iterations, in place of indices.
   [[nodiscard]] Polynomial in_iterations(Polynomial polynomial) const;
-  /// Over the box, for a polynomial in the indices and in values of narrow types.
+  /// Over the box, for a polynomial in the indices and in narrow values.
   [[nodiscard]] Bounds bounds(const Polynomial& polynomial, ir::Graph& graph) const;
   [[nodiscard]] ir::Check check(const Assumption& assumption, ir::Graph& graph) const;
 };
+
+/// Whether its type, a mask or a clamp keeps an integer to 16 bits.
+bool is_narrow(ir::Value value);
 
 /// Throws ir::Refusal.
 Space find_space(const ir::Nest& nest);

@@ -8,6 +8,7 @@
 #ifndef SWELL_LANES_H
 #define SWELL_LANES_H
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): some arguments are types, operators or statements. */
 #define SWELL_LANE_COUNT(v) ((int)(sizeof(v) / sizeof((v)[0])))
 
 /* One lane at a time: `value` is an expression of swell_lane. */
@@ -166,5 +167,7 @@
   })
 
 #endif
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace swell::cpu::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
+namespace hn = hwy::HWY_NAMESPACE;  // NOLINT(misc-unused-alias-decls): only the scalar target has no use for it.
 
 enum class Way { kLoad, kStore };
 

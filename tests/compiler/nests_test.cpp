@@ -106,6 +106,9 @@ const std::vector<Nest> c_nests = {
     {"table", kLanes, R"(static const int score[4][4] = {{2, -1, -2, 0}, {-1, 3, 0, 1}, {-2, 0, 1, 1}, {0, 1, 1, 4}};
       #pragma acc wavefront(2)
       GRID AT(h, 0, 0) = MAX(AT(h, -1, -1) + score[(int)c[i]][(int)c[j]], MAX(AT(h, -1, 0), AT(h, 0, -1)) - 2);)"},
+    {"masked_table", kLanes,
+     "const unsigned* t = u + SIZE - 64;\n#pragma acc wavefront(2)\nGRID AT(u, 0, 0) += AT(u, 0, -1) * 3 + AT(u, -1, "
+     "0) + t[AT(h, 0, 0) & 63];"},
     {"scalars", kLanes,
      R"(long sum = 3; int least = 50, last = -1, changed = 0, scratch; short most = 0; unsigned bits = 1; float top = 0;
       #pragma acc wavefront(2)

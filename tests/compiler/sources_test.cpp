@@ -65,6 +65,7 @@ TEST_P(Sources, AsWindowsSavesThem) {
 }
 
 TEST_P(Sources, InStrictModes) {
+  const std::string program = factor + sweep + main_function;
   const Command strict = {"-Wall", "-Wextra", "-Wshadow", "-Wcast-qual", "-pedantic-errors", "-Werror"};
   for (const auto& [standard, name] : {std::pair{"-std=c89", "main.c"},
                                        {"-std=c17", "main.c"},
@@ -72,7 +73,7 @@ TEST_P(Sources, InStrictModes) {
                                        {"-std=c++20", "main.cpp"}}) {
     Command flags = strict;
     flags.emplace_back(standard);
-    expect_same(factor + sweep + main_function, flags, name);
+    expect_same(program, flags, name);
   }
 }
 

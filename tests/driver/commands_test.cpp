@@ -14,7 +14,7 @@ namespace {
 
 const Toolchain tools{{"cc"}, "/p/translate", "/p/include", "/p/libswell.a"};
 
-CommandLine parse(const std::string& text) { return parse_command_line(unquote(text), Wrapper::cc); }
+CommandLine line_of(const std::string& text) { return parse_command_line(unquote(text), Wrapper::cc); }
 
 Unit first_unit(const CommandLine& line) { return {*std::ranges::find_if(line.arguments, is_source)}; }
 
@@ -26,46 +26,46 @@ Unit translated_unit(const CommandLine& line) {
 }
 
 TEST(Commands, MacrosFollowTheDialectAlone) {
-  const auto line = parse("-c a.c -O2 -DX -include b.h -march=native -Wall -MD -std=c11 -fuse-ld=gold");
+  const auto line = line_of("-c a.c -O2 -DX -include b.h -march=native -Wall -MD -std=c11 -fuse-ld=gold");
   EXPECT_EQ(macro_arguments(line, first_unit(line), "m"),
             unquote("-O2 -march=native -std=c11 -w -x c -dM -E /dev/null -o m"));
 }
 
 TEST(Commands, TheTranslatorGetsWhatChangesMeaningInOrder) {
-  const auto line = parse("--swell-report -w -g -DX -O2 a.c -Wp,-MD,d,-UX -I b -lm -o a -mllvm -x");
+  const auto line = line_of("--swell-report -w -g -DX -O2 a.c -Wp,-MD,d,-UX -I b -lm -o a -mllvm -x");
   EXPECT_EQ(translate_arguments(line, first_unit(line), tools, "m", "o"),
             unquote("--source=a.c --language=c --output=o --target=cpu --host-macros=m --report --quiet -- "
                     "-DX -O2 -Wp,-UX -I b -isystem /p/include"));
 }
 
 TEST(Commands, TheGeneratedFileStandsInForTheOriginal) {
-  const auto line = parse("-c -iquote q s/a.c -MD -o a.o");
+  const auto line = line_of("-c -iquote q s/a.c -MD -o a.o");
   EXPECT_EQ(compile_arguments(line, translated_unit(line), tools),
             unquote("-iquote s/ -iquote q -c -o a.o -isystem /p/include -fopenmp -U_OPENMP "
                     "-ffile-prefix-map=/t/=s/ /t/a.c"));
 }
 
 TEST(Commands, TheUsersOpenMpAndPrefixMapAreRespected) {
-  const auto line = parse("-c -fopenmp -ffile-prefix-map=/src=. /src/s/a.c");
+  const auto line = line_of("-c -fopenmp -ffile-prefix-map=/src=. /src/s/a.c");
   EXPECT_EQ(compile_arguments(line, translated_unit(line), tools),
             unquote("-iquote /src/s/ -fopenmp -ffile-prefix-map=/src=. -c -isystem /p/include "
                     "-ffile-prefix-map=/t/=./s/ /t/a.c"));
 }
 
 TEST(Commands, AnUntouchedSourceGetsNothingExtra) {
-  const auto line = parse("-c -MD -x c a b.c");
+  const auto line = line_of("-c -MD -x c a b.c");
   EXPECT_EQ(compile_arguments(line, first_unit(line), tools), unquote("-MD -c -x c a"));
   EXPECT_FALSE(dependency_arguments(line, first_unit(line), tools));
 }
 
 TEST(Commands, FullyNamedDependenciesNeedOnlyThePreprocessor) {
-  const auto line = parse("-c a.c -MD -MT t -MF d -o a.o");
+  const auto line = line_of("-c a.c -MD -MT t -MF d -o a.o");
   EXPECT_EQ(dependency_arguments(line, translated_unit(line), tools),
             unquote("-MD -MT t -MF d -w -E -o /dev/null a.c"));
 }
 
 TEST(Commands, TheLinkKeepsTheOrderOfInputs) {
-  const auto line = parse("-O2 -DX x.o -x c a -x none -lz y.a -o p");
+  const auto line = line_of("-O2 -DX x.o -x c a -x none -lz y.a -o p");
   Unit unit = translated_unit(line);
   unit.object = "/t/a.o";
   EXPECT_EQ(link_arguments(line, {unit}, tools, true),
@@ -73,11 +73,11 @@ TEST(Commands, TheLinkKeepsTheOrderOfInputs) {
 }
 
 TEST(Commands, APartialLinkGetsNoRuntime) {
-  EXPECT_EQ(link_arguments(parse("-r a.o -o b.o"), {}, tools, true), unquote("-r a.o -o b.o"));
+  EXPECT_EQ(link_arguments(line_of("-r a.o -o b.o"), {}, tools, true), unquote("-r a.o -o b.o"));
 }
 
 TEST(Emit, GoesBesideTheOutput) {
-  const auto path = [](const std::string& text) { return emit_path(parse(text), first_unit(parse(text)).source); };
+  const auto path = [](const std::string& text) { return emit_path(line_of(text), first_unit(line_of(text)).source); };
   EXPECT_EQ(path("s/a.b.cc"), "a.b.swell.cc");
   EXPECT_EQ(path("s/a.c -o out/p"), "out/a.swell.c");
   EXPECT_EQ(path("-x c++ - -o /dev/null"), "stdin.swell.cpp");
@@ -85,7 +85,7 @@ TEST(Emit, GoesBesideTheOutput) {
 
 TEST(Emit, RefusesClashingNames) {
   for (const char* text : {"--swell-emit a/x.c b/x.c", "--swell-emit=f a.c b.c", "--swell-emit=f a.c -o ./f"}) {
-    EXPECT_THROW(check_emit_paths(parse(text)), UsageError) << text;
+    EXPECT_THROW(check_emit_paths(line_of(text)), UsageError) << text;
   }
 }
 

@@ -166,7 +166,7 @@ Mask<Bit, W> operator!(const Mask<Bit, W>& a) {
 namespace detail {
 
 template <class L>
-const L& as_is(const L& /*left*/, const L& right) {
+L as_is(const L& /*left*/, const L& right) {
   return right;
 }
 
