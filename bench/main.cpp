@@ -123,6 +123,7 @@ void print_simulation() {
                              .tile_skew = nest.skew,
                              .row_skew = nest.skew,
                              .cost = 12,
+                             .latency = 2L * nest.bytes,
                              .lane_rows = SWELL_STRIP_ROWS(nest.bytes),
                              .step_bytes = SWELL_LINE_LENGTH(nest.bytes) * nest.bytes};
     fmt::print("{:<34}", nest.name);

@@ -26,7 +26,7 @@ target_compile_options(swell_frontend PRIVATE -O1)
 
 add_library(swell_passes STATIC
   passes/algebra.cpp passes/analyse.cpp passes/arrays.cpp passes/checks.cpp passes/dependences.cpp passes/lanes.cpp
-  passes/polyhedra.cpp passes/polynomial.cpp passes/scalars.cpp passes/space.cpp passes/windows.cpp)
+  passes/latency.cpp passes/polyhedra.cpp passes/polynomial.cpp passes/scalars.cpp passes/space.cpp passes/windows.cpp)
 target_link_libraries(swell_passes PUBLIC swell_ir PRIVATE PkgConfig::ISL fmt::fmt)
 
 add_library(swell_diag STATIC diag/diag.cpp diag/wording.cpp)

@@ -10,6 +10,7 @@ add_library(swell STATIC
   cpu/transpose.cpp
   cpu/windows.cpp
   machine/machine.cpp
+  plan/cost.cpp
   plan/dependences.cpp
   plan/plan.cpp
   plan/simulate.cpp)

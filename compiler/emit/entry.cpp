@@ -16,6 +16,12 @@ std::vector<ir::Value> invariants_of(const Rewrite& rewrite, Target target, cons
   return values;
 }
 
+double cycles_of(const Rewrite& rewrite) {
+  const long latency = rewrite.schedule.latency;
+  return std::max(SWELL_SERIAL_CYCLES(static_cast<double>(rewrite.nest.cost), latency > 0),
+                  static_cast<double>(latency));
+}
+
 }  // namespace
 
 void mute_warnings(Printer& printer, const Host& host, bool is_cxx) {
@@ -79,7 +85,7 @@ void print_entry(Printer& printer, const Rewrite& rewrite, Target target, const 
   mute_warnings(printer, host, rewrite.unit.is_cxx);
   printer.line("swell_i32 swell_done = 0;");
   // The bounds of an inner loop may be evaluated only if the outer loops reach it.
-  std::string work = fmt::format("{}.0", nest.cost * (rewrite.schedule.diagonal ? SWELL_RECURRENCE_WEIGHT : 1));
+  std::string work = fmt::format("{:#.3g}", cycles_of(rewrite));
   for (int axis = 0; axis < rewrite.rank(); ++axis) {
     invariants.define(fmt::format("swell_first{}", axis), firsts[axis]);
     invariants.define(fmt::format("swell_n{}", axis), rewrite.schedule.counts[axis]);

@@ -50,8 +50,8 @@ void describe_lanes(Printer& printer, const Rewrite& rewrite, const ir::LanePlan
     for (const std::string& window : windows) printer.line("{},", window);
     printer.close(";");
   }
-  printer.line("const struct swell_lanes swell_vectors = {{{{{}}}, {}, {}, {}, {}, &swell_given}};",
-               fmt::join(functions, ", "), plan.widest, plan.margin, windows.size(),
+  printer.line("const struct swell_lanes swell_vectors = {{{{{}}}, {}, {}, {}, {}, {}, &swell_given}};",
+               fmt::join(functions, ", "), plan.widest, plan.margin, plan.lane_by_lane, windows.size(),
                windows.empty() ? "0" : "swell_windows");
 }
 
@@ -61,9 +61,9 @@ void describe_nest(Printer& printer, const Rewrite& rewrite, bool on_lanes) {
   extent.reserve(rewrite.rank());
   for (int axis = 0; axis < rewrite.rank(); ++axis) extent.push_back(fmt::format("swell_n{}", axis));
   if (rewrite.rank() == 1) extent = {"swell_row_count", std::to_string(cells_per_row(rewrite.nest))};
-  printer.line("const struct swell_nest swell_what = {{{}, {{{}}}, {:d}, {}, {}, {}, {}, {}, {}}};", extent.size(),
+  printer.line("const struct swell_nest swell_what = {{{}, {{{}}}, {:d}, {}, {}, {}, {}, {}, {}, {}}};", extent.size(),
                fmt::join(extent, ", "), schedule.coupled, schedule.tile_skew, schedule.row_skew,
-               schedule.diagonal ? "SWELL_DIAGONAL" : "SWELL_ROW_MAJOR", rewrite.nest.cost,
+               schedule.diagonal ? "SWELL_DIAGONAL" : "SWELL_ROW_MAJOR", rewrite.nest.cost, schedule.latency,
                on_lanes ? "&swell_vectors" : "0", runtime_name(rewrite.nest));
 }
 

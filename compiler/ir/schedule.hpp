@@ -50,6 +50,7 @@ struct Placement {
 struct LanePlan {
   int widest = 4;
   int margin = 0;
+  int lane_by_lane = 0;
   std::vector<Window> windows;
   std::map<int, Placement> placements;  ///< By access. Those that the result does not need are absent.
 };
@@ -69,6 +70,7 @@ struct Schedule {
 
   bool coupled = false;
   int tile_skew = 0, row_skew = 0;
+  long latency = 0;  ///< As in swell/abi.h.
   bool diagonal = false;
   std::vector<Address> streams;  ///< To prefetch in diagonal order.
   /// Cells with equal sums of weight times iteration are independent. Empty if there are no such weights.

@@ -4,6 +4,7 @@
 
 #include "passes/checks.hpp"
 #include "passes/lanes.hpp"
+#include "passes/latency.hpp"
 #include "passes/scalars.hpp"
 #include "passes/windows.hpp"
 
@@ -17,10 +18,10 @@ using ir::Schedule;
 constexpr std::size_t kMostAccesses = 500;
 constexpr std::size_t kMostValues = 20000;
 
-// Diagonal order pays where a row's recurrence is slow, as it is on reals, and the cell is short enough to overlap.
-bool waits_on_itself(const ir::Nest& nest) {
-  const auto is_slow = [](const ir::Access& access) { return access.is_store && !access.type.is_integer(); };
-  return nest.hidden || std::ranges::any_of(nest.accesses, is_slow);
+// Diagonal order pays where the cell waits on its row for much longer than its operations take.
+void choose_order(const ir::Nest& nest, const RowOrder& order, long latency, Schedule& schedule) {
+  schedule.latency = nest.inexact || nest.hidden ? std::max(latency, 1L) : latency;
+  schedule.diagonal = order.skewable && !order.recurrences.empty() && latency >= 4 + nest.cost / 4;
 }
 
 Schedule prove(const ir::Nest& nest, const Space& space, Schedule schedule) {
@@ -36,12 +37,13 @@ Schedule prove(const ir::Nest& nest, const Space& space, Schedule schedule) {
   for (const Assumption& assumption : algebra.take_assumptions())
     schedule.checks.push_back(space.check(assumption, *nest.graph));
   schedule.checks.insert(schedule.checks.end(), memory.begin(), memory.end());
-  schedule.diagonal = order.skewable && order.recurrent && waits_on_itself(nest);
+  choose_order(nest, order, recurrence_latency(nest, order.recurrences), schedule);
   if (schedule.diagonal) schedule.streams = find_streams(nest, space, found.arrays, polyhedra);
-  if (order.recurrent && order.skewable) {
+  if (!order.recurrences.empty() && order.skewable) {
     schedule.lanes = plan_lanes(nest, space, found.arrays, conflicts, polyhedra, schedule.folds);
   } else {
-    schedule.lanes = Refusal{order.recurrent ? Reason::kRowsDepend : Reason::kNoRowRecurrence, nest.directive.site};
+    schedule.lanes =
+        Refusal{order.recurrences.empty() ? Reason::kNoRowRecurrence : Reason::kRowsDepend, nest.directive.site};
   }
   return schedule;
 }
@@ -77,7 +79,8 @@ Schedule trust(const ir::Nest& nest, const Space& space, Schedule schedule, cons
   }
   const RowOrder order = choose_skews(nest, conflicts, polyhedra, schedule);
   schedule.promised = true;
-  schedule.diagonal = order.skewable && order.recurrent && waits_on_itself(nest);
+  // What cannot be seen is taken to be one long chain.
+  choose_order(nest, order, nest.hidden ? nest.cost : nest.cost / 2, schedule);
   schedule.lanes = Refusal{Reason::kPromised, unproved.site};
   return schedule;
 }

@@ -146,11 +146,13 @@ RowOrder choose_skews(const ir::Nest& nest, const std::vector<Conflict>& conflic
   schedule.row_skew = row_skew.value_or(0);
   schedule.tile_skew = rank == 2 ? *row_skew : *tile_skew;
   schedule.hyperplane = hyperplane(distances, rank);
-  const bool recurrent = std::ranges::any_of(conflicts, [&](const Conflict& conflict) {
+  RowOrder order{row_skew.has_value(), {}};
+  for (const Conflict& conflict : conflicts) {
     const bool flows = conflict.other < 0 || !nest.accesses[conflict.other].is_store;
-    return flows && !conflict.ways.is_disjoint(distances.led_by(rank - 1));
-  });
-  return {row_skew.has_value(), recurrent};
+    if (flows && !conflict.ways.is_disjoint(distances.led_by(rank - 1)))
+      order.recurrences.emplace_back(conflict.store, conflict.other);
+  }
+  return order;
 }
 
 }  // namespace swell::passes

@@ -70,7 +70,7 @@ std::variant<Refusal, ir::LanePlan> plan_lanes(const ir::Nest& nest, const Space
   const std::vector<Value> values = needed_values(nest, folds, plan);
   if (values.size() > kMostLaneValues || !std::ranges::all_of(values, has_lane_form)) return no_form;
 
-  long lane_by_lane = 0;
+  int& lane_by_lane = plan.lane_by_lane;
   for (const Value value : values) {
     lane_by_lane += !value->invariant && ir::may_trap(value);
     if (value->type.bytes == 8) plan.widest = 8;
@@ -78,7 +78,8 @@ std::variant<Refusal, ir::LanePlan> plan_lanes(const ir::Nest& nest, const Space
   std::optional<ir::Site> in_memory;
   for (const auto& [k, placement] : plan.placements) {
     if (!nest.accesses[k].type.is_number()) return Refusal{Reason::kNoLaneForm, nest.accesses[k].site};
-    lane_by_lane += placement.window < 0;
+    // Testing a guard for each lane costs as much again.
+    if (placement.window < 0) lane_by_lane += ir::is_true(nest.accesses[k].guard) ? 1 : 2;
     if (placement.window < 0 && !in_memory) in_memory = nest.accesses[k].site;
   }
   if (lane_by_lane * kLaneByLaneCost > nest.cost)

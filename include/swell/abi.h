@@ -17,12 +17,14 @@
 extern "C" {
 #endif
 
-/* A nest of fewer operations than this runs as written: a plan would cost more than it gains. Where the serial loop
- * waits on a recurrence of reals, an operation counts several times. */
+/* A nest of fewer cycles than this runs as written: a plan would cost more than it gains. */
 #ifndef SWELL_LEAST_WORK
-#define SWELL_LEAST_WORK 45000
+#define SWELL_LEAST_WORK 12000
 #endif
-#define SWELL_RECURRENCE_WEIGHT 4
+/* Cycles for a cell of so many operations. Without a recurrence along the row, the compiler vectorises it. */
+#define SWELL_SERIAL_CYCLES(cost, recurs) ((cost) / ((recurs) ? 5.0 : 16.0))
+/* Cycles, for each cell, of an operation that the lanes make one at a time. */
+#define SWELL_LANE_BY_LANE_CYCLES 2.5
 
 #define SWELL_MAX_RANK 4
 #define SWELL_MAX_WINDOWS 32
@@ -141,6 +143,7 @@ struct swell_lanes {
   swell_lane_function run[3]; /* for vectors of 16, 32 and 64 bytes; null where not compiled */
   int widest;
   int margin;
+  int lane_by_lane; /* operations in a cell that are made one lane at a time */
   int window_count;
   const struct swell_window* windows;
   const void* values; /* handed to `run` */
@@ -152,8 +155,9 @@ struct swell_nest {
   int coupled;   /* some dependence crosses axis 0 */
   int tile_skew; /* every dependence d has d[1] + tile_skew * d[0] >= 0; at rank 2 it equals row_skew */
   int row_skew;
-  int order;                       /* a swell_order */
-  long cost;                       /* of a cell, in operations, roughly */
+  int order;    /* a swell_order */
+  long cost;    /* of a cell, in operations, roughly */
+  long latency; /* cycles that a cell waits for the one before it in its row; 0 if the rows can be vectorised */
   const struct swell_lanes* lanes; /* null if the cell cannot run on lanes */
   const char* name;                /* for SWELL_VERBOSE */
 };

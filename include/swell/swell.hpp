@@ -32,8 +32,7 @@ void sweep(const E& executor, const Space<N>& space, const Body& body, const Ope
   ((detail::check_bounds(space, operands, reach[k], k), accesses += reach[k++].accesses), ...);
   if constexpr (std::same_as<E, Cpu>) {
     const long cost = executor.cost > 0 ? executor.cost : 1 + 2 * accesses;
-    const long weight = (detail::kWritesReals<Operands> || ...) ? SWELL_RECURRENCE_WEIGHT : 1;
-    if (detail::worth_planning<N>(extent, cost * weight) &&
+    if (detail::worth_planning<N>(extent, cost, detail::kLatency<Operands...>) &&
         detail::run_planned<kVectorBytes>(executor, space, body, cost, std::index_sequence_for<Operands...>(),
                                           operands...)) {
       return;

@@ -17,6 +17,7 @@
 #include "cpu/float_mode.hpp"
 #include "cpu/pipeline.hpp"
 #include "cpu/strip.hpp"
+#include "swell/plan/cost.hpp"
 
 using swell::Plan;
 
@@ -67,9 +68,12 @@ swell::Shape shape_of(const swell_nest& nest) {
                      .tile_skew = nest.tile_skew,
                      .row_skew = nest.row_skew,
                      .order = static_cast<swell_order>(nest.order),
-                     .cost = nest.cost};
+                     .cost = nest.cost,
+                     .latency = nest.latency};
   std::copy_n(nest.extent, nest.rank, shape.extent.begin());
-  if (nest.lanes && swell::cpu::LaneStrip::function_for(*nest.lanes, swell::this_machine())) {
+  if (const int bytes = nest.lanes ? swell::cpu::LaneStrip::vector_bytes(*nest.lanes, swell::this_machine()) : 0) {
+    shape.vector_bytes = bytes;
+    shape.lane_by_lane = nest.lanes->lane_by_lane;
     shape.lane_rows = SWELL_STRIP_ROWS(nest.lanes->widest);
     for (int w = 0; w < nest.lanes->window_count; ++w) {
       const swell_window& window = nest.lanes->windows[w];
@@ -83,15 +87,15 @@ swell::Shape shape_of(const swell_nest& nest) {
   return shape;
 }
 
-// Creating the threads takes about as long as this many operations, so a program does that much work alone first.
+// Creating the threads takes about as long as this many cycles, so a program does that much work alone first.
 bool worth_creating_threads(const swell::Shape& shape) {
-  constexpr double kCreationWork = 4e6;
+  constexpr double kCreationWork = 1e6;
   static std::atomic<double> done_alone{0};  // Orders nothing; a lost update only delays the threads.
   double work = done_alone.load(std::memory_order_relaxed);
   if (work >= kCreationWork) return true;
   double cells = 1;
   for (int axis = 0; axis < shape.rank; ++axis) cells *= static_cast<double>(shape.extent[axis]);
-  work += cells * static_cast<double>(shape.cost);
+  work += cells * swell::serial_cycles(shape);
   done_alone.store(work, std::memory_order_relaxed);
   return work >= kCreationWork;
 }

@@ -15,15 +15,15 @@ bool continues(const swell_block& next, const swell_block& last) {
 
 }  // namespace
 
-swell_lane_function LaneStrip::function_for(const swell_lanes& lanes, const Machine& machine) {
-  for (int width = 2; width >= 0; --width) {
-    if (lanes.run[width] && (16 << width) <= machine.vector_bytes) return lanes.run[width];
+int LaneStrip::vector_bytes(const swell_lanes& lanes, const Machine& machine) {
+  for (int bytes = machine.vector_bytes; bytes >= 16; bytes /= 2) {
+    if (lanes.run[bytes / 32]) return bytes;
   }
-  return nullptr;
+  return 0;
 }
 
 LaneStrip::LaneStrip(const swell_lanes& lanes, const Plan& plan, const Machine& machine)
-    : lanes_(lanes), plan_(plan), function_(function_for(lanes, machine)) {
+    : lanes_(lanes), plan_(plan), function_(lanes.run[plan.shape.vector_bytes / 32]) {
   stages_.reserve(lanes.window_count);
   long bytes = kAlignment;
   for (int w = 0; w < lanes.window_count; ++w) {

@@ -15,8 +15,8 @@ class LaneStrip {
 
   void run(const swell_block& block);
 
-  /// The widest of the lane functions that the machine can run, or null.
-  static swell_lane_function function_for(const swell_lanes& lanes, const Machine& machine);
+  /// The width of the widest lane function that the machine can run, or 0.
+  static int vector_bytes(const swell_lanes& lanes, const Machine& machine);
 
  private:
   [[nodiscard]] bool at_edge(const swell_block& block) const;

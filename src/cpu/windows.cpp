@@ -138,6 +138,7 @@ Description describe(const Shape& shape, std::span<Footprint> footprints) {
   // Without a recurrence along the row, the compiler vectorises the rows as they lie.
   if (std::ranges::none_of(footprints, [&](const Footprint& array) { return recurs_along_row(array, shape.rank); })) {
     description.shape.order = SWELL_ROW_MAJOR;
+    description.shape.latency = 0;
   }
   if (description.shape.order == SWELL_ROW_MAJOR || !add_windows(description, footprints)) description.windows.clear();
   return description;

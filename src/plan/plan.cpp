@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "swell/plan/cost.hpp"
+
 namespace swell {
 namespace {
 
-// Handing a tile from one core to another takes about as long as this many scalar operations.
-constexpr double kHandOverWork = 1024;
+// Handing a tile from one core to another, with the rows at its border, takes about this many cycles.
+constexpr double kHandOver = 500;
+// A shorter run of a row, in cycles, loses too much to its loop's set-up and to the start of the prefetcher.
+constexpr double kLeastRun = 1500;
 // A strip trails the one before it by a tile, so this many tiles in a strip keep about half as many workers busy.
 constexpr long kTilesPerStrip = 64;
 // With fewer strips than this, the last round of them leaves many workers idle.
@@ -15,8 +19,6 @@ constexpr long kTallStrip = 32;
 constexpr long kLaneLead = 64;
 // The transposes move 16 steps at a time.
 constexpr long kChunkGrain = 16;
-// Lanes do about this many operations in the time of one scalar operation.
-constexpr double kLaneGain = 8;
 
 long divide_up(long a, long b) { return (a + b - 1) / b; }
 long round_up(long a, long b) { return divide_up(a, b) * b; }
@@ -27,22 +29,6 @@ long between(double wanted, long least, long most) {
 }
 
 long plane_rows(const Shape& shape) { return shape.extent[shape.rank - 2]; }
-long plane_columns(const Shape& shape) { return shape.extent[shape.rank - 1]; }
-
-// The share of a strip's slots that hold a cell; the rest are its two ramps.
-double occupancy(const Shape& shape, long rows) {
-  const auto columns = static_cast<double>(plane_columns(shape));
-  return columns / (columns + static_cast<double>(shape.row_skew * (std::min(rows, plane_rows(shape)) - 1)));
-}
-
-// In short rows the strip is mostly ramps, and the processor overlaps the serial loop's rows by itself.
-bool lanes_pay(const Shape& shape) {
-  constexpr long kHeavyCell = 20;
-  const long vector_rows = shape.lane_rows / 8;
-  const long least_columns = shape.cost >= kHeavyCell ? 14 + vector_rows : 12 + 2 * vector_rows;
-  return shape.lane_rows > 0 && plane_rows(shape) >= vector_rows && plane_columns(shape) >= least_columns &&
-         occupancy(shape, vector_rows) >= 0.5;
-}
 
 // The staged lines get a third of the cache; the rows that they are copied from and to, and those being prefetched,
 // take the rest. A tall strip hides more of the recurrence's latency, so steps are given up before rows.
@@ -62,11 +48,11 @@ void cut_lanes(Plan& plan, const Machine& machine) {
                                                 : kChunkGrain;
 }
 
-// The work at one place of axes 0 and 1.
-double point_work(const Plan& plan) {
-  double work = static_cast<double>(plan.shape.cost) / (plan.on_lanes ? kLaneGain : 1);
-  for (int axis = 2; axis < plan.shape.rank; ++axis) work *= static_cast<double>(plan.shape.extent[axis]);
-  return work;
+// Of one place on axes 0 and 1.
+double point_cycles(const Plan& plan) {
+  double cycles = plan.cell_cycles;
+  for (int axis = 2; axis < plan.shape.rank; ++axis) cycles *= static_cast<double>(plan.shape.extent[axis]);
+  return cycles;
 }
 
 // The rows at a strip's two borders pass between cores, so a strip should be tall and a tile take a while.
@@ -80,13 +66,15 @@ void cut_plane(Plan& plan) {
     plan.lead = columns >= 8 * kLaneLead ? kLaneLead : 0;
   } else {
     const long grain = shape.order == SWELL_DIAGONAL ? SWELL_DIAGONAL_ROWS : 1;
-    const double row_work = point_work(plan) * static_cast<double>(columns);
-    const long wanted = between(1024 * kHandOverWork / row_work, 1, rows / 8);
+    const double row_cycles = point_cycles(plan) * static_cast<double>(columns);
+    const long wanted = between(512 * kHandOver / row_cycles, 1, rows / 8);
     plan.strip_height = round_up(std::max(wanted, std::min(rows / kWantedStrips, kTallStrip)), grain);
     // Long rows come from memory, which favours few streams.
     if (shape.order == SWELL_DIAGONAL && columns >= 2048) plan.strip_height = std::min(plan.strip_height, 2 * grain);
-    const double step_work = point_work(plan) * static_cast<double>(plan.strip_height);
-    plan.tile_width = std::max(columns / kTilesPerStrip, between(64 * kHandOverWork / step_work, 1, columns / 4));
+    const double step_cycles = point_cycles(plan) * static_cast<double>(plan.strip_height);
+    plan.tile_width = std::max(columns / kTilesPerStrip, between(32 * kHandOver / step_cycles, 1, columns / 4));
+    if (shape.latency == 0)
+      plan.tile_width = std::max(plan.tile_width, between(kLeastRun / plan.cell_cycles, 1, columns));
   }
   if (!shape.coupled) plan.tile_width = columns + shape.tile_skew * rows;
 }
@@ -95,8 +83,8 @@ void cut_plane(Plan& plan) {
 void cut_volume(Plan& plan) {
   const Shape& shape = plan.shape;
   plan.strip_height = std::clamp(shape.extent[0] / 16, 1L, 4L);
-  const double step_work = point_work(plan) * static_cast<double>(plan.strip_height);
-  plan.tile_width = between(4 * kHandOverWork / step_work, 1, shape.extent[1]);
+  const double step_cycles = point_cycles(plan) * static_cast<double>(plan.strip_height);
+  plan.tile_width = between(16 * kHandOver / step_cycles, 1, shape.extent[1]);
   if (shape.rank == 3 && (plan.on_lanes || shape.order == SWELL_DIAGONAL)) {
     plan.tile_width = round_up(plan.tile_width, plan.block_rows);
   }
@@ -105,16 +93,20 @@ void cut_volume(Plan& plan) {
 // Two strips overlap only if the second can start well before the first ends.
 bool threads_pay(const Plan& plan) {
   const Shape& shape = plan.shape;
-  const double work = point_work(plan) * static_cast<double>(shape.extent[0]) * static_cast<double>(shape.extent[1]);
+  const double cycles =
+      point_cycles(plan) * static_cast<double>(shape.extent[0]) * static_cast<double>(shape.extent[1]);
   const long lag = plan.tile_width + plan.lead + shape.tile_skew * plan.strip_height;
   const bool overlap = !shape.coupled || 3 * lag <= 2 * strip_positions(plan, 0).size();
-  return strip_count(plan) > 1 && overlap && work >= 192 * kHandOverWork;
+  return strip_count(plan) > 1 && overlap && cycles >= 400 * kHandOver;
 }
 
 }  // namespace
 
 Plan make_plan(const Shape& shape, const Machine& machine) {
-  Plan plan{.shape = shape, .on_lanes = lanes_pay(shape)};
+  const double serial = serial_cycles(shape), in_blocks = block_cycles(shape);
+  const double on_lanes = shape.lane_rows > 0 ? lane_cycles(shape) : serial;
+  Plan plan{.shape = shape, .on_lanes = on_lanes < 0.9 * std::min(serial, in_blocks)};
+  plan.cell_cycles = plan.on_lanes ? on_lanes : in_blocks;
   if (plan.on_lanes) {
     cut_lanes(plan, machine);
   } else {
@@ -126,11 +118,8 @@ Plan make_plan(const Shape& shape, const Machine& machine) {
     cut_volume(plan);
   }
   plan.threaded = threads_pay(plan);
-  // Diagonal order alone gains when the rows are long enough that the processor cannot overlap them by itself.
-  const bool overlaps_rows = shape.order == SWELL_DIAGONAL && plane_rows(shape) >= 4 &&
-                             plane_columns(shape) * shape.cost >= 1024 && occupancy(shape, plan.block_rows) >= 0.5;
-  const bool tiny_blocks = shape.rank > 2 && !plan.on_lanes && plane_columns(shape) * shape.cost < 128;
-  plan.worthwhile = plan.on_lanes || overlaps_rows || (plan.threaded && !tiny_blocks);
+  // The plan may be run by one thread, so it must be about as fast as the loop even then.
+  plan.worthwhile = plan.on_lanes || plan.cell_cycles < (plan.threaded ? 1.1 : 0.7) * serial;
   return plan;
 }
 

@@ -12,6 +12,7 @@ Shape on_lanes(long rows, long columns, int skew, int bytes) {
           .tile_skew = skew,
           .row_skew = skew,
           .cost = 12,
+          .latency = 2L * bytes,
           .lane_rows = SWELL_STRIP_ROWS(bytes),
           .step_bytes = SWELL_LINE_LENGTH(bytes) * bytes};
 }
@@ -57,10 +58,14 @@ TEST(Plan, StagesLessOnASmallerCache) {
 TEST(Simulation, SixteenWorkersAreEfficient) {
   constexpr double kHandOver = 1000;
   for (const Machine machine : {Machine{32L * 1024, 32}, Machine{48L * 1024, 64}}) {
-    for (const Shape& shape :
-         {on_lanes(8000, 8000, 1, 8), on_lanes(8000, 8000, 2, 8), on_lanes(8000, 8000, 1, 4),
-          Shape{.extent = {8000, 8000}, .tile_skew = 1, .row_skew = 1, .order = SWELL_DIAGONAL, .cost = 64},
-          Shape{.extent = {8000, 8000}, .cost = 16}}) {
+    for (const Shape& shape : {on_lanes(8000, 8000, 1, 8), on_lanes(8000, 8000, 2, 8), on_lanes(8000, 8000, 1, 4),
+                               Shape{.extent = {8000, 8000},
+                                     .tile_skew = 1,
+                                     .row_skew = 1,
+                                     .order = SWELL_DIAGONAL,
+                                     .cost = 64,
+                                     .latency = 64},
+                               Shape{.extent = {8000, 8000}, .cost = 16, .latency = 4}}) {
       const Plan plan = make_plan(shape, machine);
       EXPECT_GE(simulate_efficiency(plan, 16, kHandOver), 0.8) << to_string(plan);
     }

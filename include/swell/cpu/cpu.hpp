@@ -24,16 +24,20 @@ inline constexpr bool kWritesReals = false;
 template <std::floating_point T, int N, class Layout>
 inline constexpr bool kWritesReals<View<T, N, Layout>> = !std::is_const_v<T>;
 
+/// What a recurrence along the row typically takes, in cycles, since a body's operations cannot be counted.
+template <class... Operand>
+inline constexpr long kLatency = (kWritesReals<Operand> || ...) ? 14 : 4;
+
 template <int N>
-bool worth_planning(const Place<N>& extent, long cost) {
-  auto work = static_cast<double>(cost);
-  for (const long count : extent) work *= static_cast<double>(count);
-  return work >= SWELL_LEAST_WORK && work > 0;
+bool worth_planning(const Place<N>& extent, long cost, long latency) {
+  double cycles = std::max(SWELL_SERIAL_CYCLES(static_cast<double>(cost), true), static_cast<double>(latency));
+  for (const long count : extent) cycles *= static_cast<double>(count);
+  return cycles >= SWELL_LEAST_WORK && cycles > 0;
 }
 
 template <int N>
-Shape shape_of(const Place<N>& extent, long cost) {
-  Shape shape{.rank = N, .cost = cost};
+Shape shape_of(const Place<N>& extent, long cost, long latency) {
+  Shape shape{.rank = N, .cost = cost, .latency = latency};
   std::ranges::copy(extent, shape.extent.begin());
   return shape;
 }
@@ -41,7 +45,8 @@ Shape shape_of(const Place<N>& extent, long cost) {
 /// Runs the nest on a team, with `run(block)` for the blocks that are not on lanes. False if the runtime declined.
 template <int N, class Run>
 bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, const Run& run) {
-  swell_nest nest{N, {}, shape.coupled, shape.tile_skew, shape.row_skew, shape.order, shape.cost, lanes, "sweep"};
+  swell_nest nest{N,           {},         shape.coupled, shape.tile_skew, shape.row_skew,
+                  shape.order, shape.cost, shape.latency, lanes,           "sweep"};
   std::ranges::copy(shape.extent, nest.extent);
   swell_sweep* const sweep = swell_begin(&nest, cpu.threads);
   if (!sweep) return false;
@@ -69,11 +74,11 @@ template <int N, class Promise, class Body>
 void run_promised(const Cpu& cpu, const Space<N>& space, const Promise& promise, const Body& body) {
   constexpr long kUnknownCost = 16;
   const long cost = cpu.cost > 0 ? cpu.cost : kUnknownCost;
-  if (worth_planning<N>(space.extent(), cost)) {
+  if (worth_planning<N>(space.extent(), cost, cost)) {
     std::vector<Distance> distances;
     for (const Offset<N>& distance : Distances<N>(promise))
       std::ranges::copy(distance, distances.emplace_back().begin());
-    Shape shape = shape_of<N>(space.extent(), cost);
+    Shape shape = shape_of<N>(space.extent(), cost, cost);
     fit_to_dependences(shape, distances);
     const BoundIndices<N> cells{space};
     const auto cell = [&body](const Place<N>& at) { std::apply(body, at); };
@@ -147,7 +152,7 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   const std::tuple<Shared<N, Operand>...> shared(Shared<N, Operand>(space, operands)...);
   auto notes = probe<FootprintNotes<N>>(body, operands...);
   Footprint footprints[] = {located(std::move(notes[k].footprint), std::get<k>(shared))...};
-  Description description = describe(shape_of<N>(space.extent(), cost), footprints);
+  Description description = describe(shape_of<N>(space.extent(), cost, kLatency<Operand...>), footprints);
   // A recurrence of integers is quick enough that rows gain nothing from overlapping.
   if (!(kWritesReals<Operand> || ...)) description.shape.order = SWELL_ROW_MAJOR;
   if (description.obstacle) return swell_decline("sweep", description.obstacle);
@@ -155,7 +160,7 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   using Kernel = LaneKernel<kBytes, N, Body, decltype(Shared<N, Operand>::bound)...>;
   const Kernel kernel{body, {std::get<k>(shared).bound...}, footprints, description.shape.row_skew};
   swell_lanes lanes{
-      {}, Kernel::kWidest, 0, static_cast<int>(description.windows.size()), description.windows.data(), &kernel};
+      {}, Kernel::kWidest, 0, 0, static_cast<int>(description.windows.size()), description.windows.data(), &kernel};
   lanes.run[kBytes / 32] = Kernel::run;
   const auto run = [&](const swell_block& block) {
     run_block<N>(block, description.shape, space, body, std::get<k>(shared).bound...);

@@ -17,8 +17,11 @@ struct Shape {
   int row_skew = 0;
   swell_order order = SWELL_ROW_MAJOR;
   long cost = 1;
-  int lane_rows = 0;             ///< Rows in a strip of lanes; 0 if the cell cannot run on lanes.
-  long step_bytes = 0;           ///< Staged bytes for one step of such a strip.
+  long latency = 0;
+  int lane_rows = 0;    ///< Rows in a strip of lanes; 0 if the cell cannot run on lanes.
+  long step_bytes = 0;  ///< Staged bytes for one step of such a strip.
+  int vector_bytes = 64;
+  int lane_by_lane = 0;
   bool rows_share_sets = false;  ///< A strip's rows lie a multiple of a page apart, or nearly.
 };
 
@@ -32,6 +35,7 @@ struct Plan {
   bool worthwhile = false;  ///< Otherwise the loop as written is faster.
   bool threaded = false;    ///< Enough independent work for a second thread.
   bool on_lanes = false;
+  double cell_cycles = 1;  ///< An estimate, for one core.
   long strip_height = 1;
   long tile_width = 1;
   long lead = 0;  ///< How far beyond a tile the strip before must have got, so that its last row can be prefetched.

@@ -1,0 +1,50 @@
+#include "swell/plan/cost.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace swell {
+namespace {
+
+double rows_of(const Shape& shape) { return static_cast<double>(shape.extent[shape.rank - 2]); }
+double columns_of(const Shape& shape) { return static_cast<double>(shape.extent[shape.rank - 1]); }
+
+}  // namespace
+
+double serial_cycles(const Shape& shape) {
+  // The processor looks about this many cells ahead, and so overlaps the ends of neighbouring rows by itself.
+  constexpr double kLookAhead = 30;
+  const double columns = columns_of(shape),
+               waiting = static_cast<double>(shape.latency) * columns / (columns + kLookAhead);
+  return std::max(SWELL_SERIAL_CYCLES(static_cast<double>(shape.cost), shape.latency > 0), waiting);
+}
+
+double block_cycles(const Shape& shape) {
+  constexpr double kRowSetUp = 8, kStepSetUp = 6;
+  if (shape.order == SWELL_ROW_MAJOR) return serial_cycles(shape) + kRowSetUp / columns_of(shape);
+  const double rows = std::min<double>(rows_of(shape), SWELL_DIAGONAL_ROWS);
+  const double step =
+      std::max(rows * (1 + static_cast<double>(shape.cost) / 4), static_cast<double>(shape.latency)) + kStepSetUp;
+  return step * (columns_of(shape) + shape.row_skew * (rows - 1)) / (rows * columns_of(shape));
+}
+
+double lane_cycles(const Shape& shape) {
+  constexpr double kSweepSetUp = 900, kVector = 4, kStagedVector = 6;
+  // Narrower vectors lose less than their share, because staging and latency do not shrink with them.
+  const double lanes = shape.lane_rows / 8.0, narrowness = shape.vector_bytes == 64   ? 1
+                                                           : shape.vector_bytes == 32 ? 1.4
+                                                                                      : 2.6;
+  const double windows = static_cast<double>(shape.step_bytes) / (SWELL_LINE_LENGTH(1));
+  const double vector =
+      (kVector + kStagedVector * std::max(windows, 1.0) + static_cast<double>(shape.cost) / 2) * narrowness;
+  // Each strip has a halo to stage, and each row two ramps.
+  const double strips = std::ceil(rows_of(shape) / shape.lane_rows);
+  const double slots =
+      (std::ceil(rows_of(shape) / lanes) + strips) * (columns_of(shape) + 16 + lanes * (1 + shape.row_skew));
+  double cells = 1;
+  for (int axis = 0; axis < shape.rank; ++axis) cells *= static_cast<double>(shape.extent[axis]);
+  return vector * slots / (rows_of(shape) * columns_of(shape)) + shape.lane_by_lane * SWELL_LANE_BY_LANE_CYCLES +
+         kSweepSetUp / cells;
+}
+
+}  // namespace swell
