@@ -7,14 +7,15 @@ pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl)
 # GCC 12 sees overlapping copies in `"text" + string` (its bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
-add_library(swell_ir STATIC ir/value.cpp)
+add_library(swell_ir STATIC ir/substitute.cpp ir/value.cpp)
 target_include_directories(swell_ir PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 add_library(swell_frontend STATIC
-  frontend/annotations.cpp frontend/directive.cpp frontend/frontend.cpp frontend/host_macros.cpp
-  frontend/headers.cpp frontend/liveness.cpp frontend/lower_calls.cpp frontend/lower_expressions.cpp frontend/lower_loops.cpp frontend/lower_memory.cpp
-  frontend/lower_nest.cpp frontend/lower_statements.cpp frontend/recorder.cpp frontend/sites.cpp
-  frontend/structure.cpp frontend/surroundings.cpp frontend/walk.cpp)
+  frontend/annotations.cpp frontend/directive.cpp frontend/finder.cpp frontend/frontend.cpp frontend/headers.cpp
+  frontend/host_macros.cpp frontend/instances.cpp frontend/liveness.cpp frontend/lower_calls.cpp
+  frontend/lower_expressions.cpp frontend/lower_headers.cpp frontend/lower_loops.cpp frontend/lower_memory.cpp
+  frontend/lower_nest.cpp frontend/lower_statements.cpp frontend/lower_variables.cpp frontend/recorder.cpp
+  frontend/sites.cpp frontend/structure.cpp frontend/surroundings.cpp frontend/walk.cpp)
 target_include_directories(swell_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(swell_frontend PRIVATE
   SWELL_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
@@ -25,16 +26,18 @@ target_precompile_headers(swell_frontend PRIVATE <clang/AST/ASTContext.h> <clang
 target_compile_options(swell_frontend PRIVATE -O1)
 
 add_library(swell_passes STATIC
-  passes/algebra.cpp passes/analyse.cpp passes/arrays.cpp passes/checks.cpp passes/dependences.cpp passes/lanes.cpp
-  passes/latency.cpp passes/polyhedra.cpp passes/polynomial.cpp passes/scalars.cpp passes/space.cpp passes/windows.cpp)
+  passes/algebra.cpp passes/analyse.cpp passes/arrays.cpp passes/borders.cpp passes/checks.cpp passes/clamps.cpp
+  passes/dependences.cpp passes/drafts.cpp passes/guards.cpp passes/inductions.cpp passes/lanes.cpp passes/latency.cpp
+  passes/polyhedra.cpp passes/polynomial.cpp passes/rings.cpp passes/scalars.cpp passes/space.cpp passes/updates.cpp
+  passes/variants.cpp passes/windows.cpp)
 target_link_libraries(swell_passes PUBLIC swell_ir PRIVATE PkgConfig::ISL fmt::fmt)
 
 add_library(swell_diag STATIC diag/diag.cpp diag/wording.cpp)
 target_link_libraries(swell_diag PUBLIC swell_ir PRIVATE fmt::fmt)
 
 add_library(swell_emit STATIC
-  emit/cell.cpp emit/emit.cpp emit/entry.cpp emit/folds.cpp emit/invariants.cpp emit/lane_cell.cpp
-  emit/lane_function.cpp emit/printer.cpp emit/target_cpu.cpp emit/target_openmp.cpp)
+  emit/cell.cpp emit/emit.cpp emit/entry.cpp emit/folds.cpp emit/inspectors.cpp emit/invariants.cpp emit/lane_cell.cpp
+  emit/lane_function.cpp emit/printer.cpp emit/target_cpu.cpp emit/target_openmp.cpp emit/variables.cpp)
 target_link_libraries(swell_emit PUBLIC swell_ir PRIVATE swell_diag fmt::fmt)
 
 add_executable(swell-translate translate/main.cpp translate/translate.cpp)

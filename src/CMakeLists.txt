@@ -5,10 +5,15 @@ add_library(swell STATIC
   cpu/abi.cpp
   cpu/blocks.cpp
   cpu/pipeline.cpp
+  cpu/regions.cpp
+  cpu/rim.cpp
+  cpu/shuffle.cpp
   cpu/staging.cpp
   cpu/strip.cpp
+  cpu/terms.cpp
   cpu/transpose.cpp
   cpu/windows.cpp
+  cpu/worker.cpp
   machine/machine.cpp
   plan/cost.cpp
   plan/dependences.cpp
@@ -28,7 +33,15 @@ target_compile_features(swell PUBLIC cxx_std_20)
 target_compile_definitions(swell PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_AVX3_DL)")
 set_source_files_properties(cpu/transpose.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The library opens no parallel region itself, so it works with the OpenMP runtime of the user's compiler.
-target_link_libraries(swell PUBLIC OpenMP::OpenMP_CXX)
+# Flags serve a project in any language, where an OpenMP target exists only for the languages that it has enabled.
+target_compile_options(swell PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fopenmp>)
+target_link_libraries(swell INTERFACE -fopenmp $<$<NOT:$<LINK_LANGUAGE:CXX>>:stdc++$<SEMICOLON>m>)
 
-install(TARGETS swell ARCHIVE DESTINATION lib)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/swell DESTINATION include)
+# What generated code needs: the library at link time, without its demands on how the sources are compiled.
+add_library(swell_runtime INTERFACE)
+add_library(Swell::runtime ALIAS swell_runtime)
+set_target_properties(swell_runtime PROPERTIES EXPORT_NAME runtime)
+target_link_libraries(swell_runtime INTERFACE $<LINK_ONLY:Swell::swell>)
+
+install(TARGETS swell swell_runtime EXPORT SwellLibrary ARCHIVE DESTINATION lib COMPONENT library)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/swell DESTINATION include COMPONENT library)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "diag/wording.hpp"
@@ -25,6 +26,14 @@ std::string excerpt(const ir::Site& site) {
   return fmt::format("{:5} | {}\n      | {}^\n", site.line, shown, indent);
 }
 
+// The same, with the text to insert under the caret.
+std::string fix_it(const ir::Site& site, const std::string& insertion) {
+  const std::string shown = excerpt(site);
+  if (shown.empty()) return {};
+  const std::size_t last_line = shown.find('\n') + 1;
+  return shown + shown.substr(last_line, shown.size() - last_line - 2) + insertion + '\n';
+}
+
 std::string words_for(const ir::DistanceRange& range) {
   if (range.least && range.least == range.greatest) return std::to_string(*range.least);
   if (!range.least && !range.greatest) return "*";
@@ -32,9 +41,13 @@ std::string words_for(const ir::DistanceRange& range) {
          (range.greatest ? std::to_string(*range.greatest) : "");
 }
 
-const char* words_for(ir::Fold fold) {
-  switch (fold) {
+const char* words_for(const ir::Scalar& scalar, const ir::Role& role) {
+  if (std::ranges::any_of(scalar.passages, &ir::Passage::is_solved)) return "follows from the indices";
+  if (role.recurs) return "is carried along each row";
+  if (role.ordered) return "is a sum, added in serial order";
+  switch (role.fold) {
     case ir::Fold::kNone: return "is private";
+    case ir::Fold::kFollows: return "goes with the best value";
     case ir::Fold::kLast: return "is private, and keeps the last cell's value";
     case ir::Fold::kFlag: return "is a flag";
     case ir::Fold::kSum: return "is a sum";
@@ -56,8 +69,29 @@ std::string error(const ir::Refusal& refusal) {
 std::string kept_serial(const ir::Site& directive, const ir::Refusal& refusal) {
   const Wording wording = wording_of(refusal);
   const ir::Site& site = refusal.site.line > 0 ? refusal.site : directive;
-  return heading(site, "warning", "nest kept serial: " + wording.cause) + excerpt(site) +
-         heading(directive, "note", wording.remedy);
+  std::string text = heading(site, "warning", "nest kept serial: " + wording.cause) + excerpt(site) +
+                     heading(directive, "note", wording.remedy);
+  const std::string& line = directive.line_text;
+  if (refusal.reason != ir::Reason::kHiddenCall || !line.ends_with(')') || line.find('#') == std::string::npos)
+    return text;
+  ir::Site end = directive;
+  end.column = static_cast<int>(line.size()) + 1;
+  return text + fix_it(end, " depend(upwind)");
+}
+
+std::string context(const ir::Site& directive, const std::string& instantiation, std::size_t variants) {
+  std::string text = instantiation.empty() ? "" : heading(directive, "note", fmt::format("in '{}'", instantiation));
+  if (variants > 1)
+    text += heading(directive, "note",
+                    fmt::format("the nest has {} variants, one of which is chosen at run time", variants));
+  return text;
+}
+
+std::string suggestion(const ir::Nest& nest, const ir::Schedule& schedule) {
+  const char* const lanes = std::holds_alternative<ir::LanePlan>(schedule.lanes) ? " and lanes" : "";
+  const ir::Site& site = nest.directive.site;
+  return heading(site, "remark", fmt::format("this nest can run on threads{}; put the directive above it", lanes)) +
+         fix_it(site, fmt::format("#pragma acc wavefront({})", nest.rank()));
 }
 
 std::string failure_of(const ir::Check& check) {
@@ -65,6 +99,7 @@ std::string failure_of(const ir::Check& check) {
     case ir::Check::kInRange: return "an index or a bound wraps around";
     case ir::Check::kExponent:
       return fmt::format("the host compiler replaces pow for the exponent '{}'", check.subject);
+    case ir::Check::kAboveLimit: return fmt::format("'{}' starts at the worst value of its type", check.subject);
     case ir::Check::kWithinRows: return fmt::format("the indices of '{}' leave their row", check.subject);
     default: return fmt::format("'{}' may overlap '{}'", check.subject, check.other);
   }
@@ -89,19 +124,23 @@ std::string report(const ir::Nest& nest, const ir::Schedule& schedule) {
     text += heading(site, "note",
                     fmt::format("skew {} between tiles, and {} between rows", schedule.tile_skew, schedule.row_skew));
   for (std::size_t k = 0; k < nest.scalars.size(); ++k) {
+    if (nest.scalars[k].declared_in_nest && !nest.scalars[k].in_cell().head) continue;
     text += heading(nest.scalars[k].site, "note",
-                    fmt::format("'{}' {}", nest.scalars[k].site.text, words_for(schedule.folds[k])));
+                    fmt::format("'{}' {}", nest.scalars[k].site.text, words_for(nest.scalars[k], schedule.roles[k])));
   }
   std::string previous;
   for (const ir::Check& check : schedule.checks) {
     if (std::exchange(previous, failure_of(check)) != failure_of(check))
       text += heading(site, "note", "runs as written if " + previous);
   }
+  if (!schedule.regions.empty())
+    text += heading(site, "note", "runs as written if a row overlaps another row or array");
   if (!plan) {
     const auto& refusal = std::get<ir::Refusal>(schedule.lanes);
     text += heading(refusal.site, "note", "not on lanes: " + wording_of(refusal).cause);
     return refusal.site.line == site.line ? text : text + excerpt(refusal.site);
   }
+  if (plan->rim) text += heading(site, "note", "the ends of each row run one cell at a time");
   for (const auto& [k, placement] : plan->placements) {
     const ir::Site& access = nest.accesses[k].site;
     if (placement.window < 0)

@@ -16,6 +16,12 @@ std::string kept_serial(const ir::Site& directive, const ir::Refusal& refusal);
 /// What was done to a nest, for --swell-report.
 std::string report(const ir::Nest& nest, const ir::Schedule& schedule);
 
+/// Which instantiation the message before is about, if any, and whether it is about one of several variants.
+std::string context(const ir::Site& directive, const std::string& instantiation, std::size_t variants);
+
+/// The directive that a nest lacks, for --swell-suggest.
+std::string suggestion(const ir::Nest& nest, const ir::Schedule& schedule);
+
 /// What it means that a check has failed, as a phrase for the runtime to print.
 std::string failure_of(const ir::Check& check);
 

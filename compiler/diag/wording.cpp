@@ -16,7 +16,8 @@ Wording pattern_of(Reason reason) {
       return {"unknown directive '{0}'; write 'acc wavefront(N)' or 'swell wavefront(N)'"};
     case Reason::kExpectedToken: return {"expected {1} in the wavefront directive"};
     case Reason::kBadDepth: return {"the number of loops in 'wavefront(N)' must be 1, 2, 3 or 4"};
-    case Reason::kUnknownClause: return {"unknown clause '{0}'; the clauses are 'depend', 'private' and 'reduction'"};
+    case Reason::kUnknownClause:
+      return {"unknown clause '{0}'; the clauses are 'depend', 'private', 'reduction' and 'async'"};
     case Reason::kBadDistance:
       return {"a distance must lead to an earlier cell: its first nonzero part must be positive"};
     case Reason::kWrongDistanceLength: return {"a distance must have one part for each of the {1} loops"};
@@ -39,19 +40,32 @@ Wording pattern_of(Reason reason) {
           "by a system header or a flag",
           "move the directive, and any OpenMP pragma, out of that header"};
     case Reason::kInTemplate:
-      return {"the nest is in a template", "move it to a function that is not a template, or use the library"};
+      return {"its instantiations differ only in template arguments that cannot be named here",
+              "declare those types before the template, at namespace scope"};
     case Reason::kInConstexpr:
       return {"the nest is in a constexpr function or a default member initialiser", "move it to an ordinary function"};
     case Reason::kInOtherNest: return {"the nest is within the cell of another", "remove one of the two directives"};
     case Reason::kOtherPragma: return {"another pragma also applies to the loop", "remove that pragma"};
+    case Reason::kOffloaded:
+      return {"the nest is in an OpenACC compute construct, whose data may be on a device",
+              "compile this file without -fopenacc"};
     case Reason::kDormantOpenMp:
       return {"Swell's threads would switch on this OpenMP pragma",
               "compile with -fopenmp, or put the pragma under '#ifdef _OPENMP'"};
     case Reason::kPreprocessorLine: return {"this preprocessor line is within the nest", "move it above the directive"};
     case Reason::kImperfectNest:
-      return {"'{0}' stands between the loops", "move it into the innermost loop or out of the nest, or lower N"};
+      return {"Swell cannot follow '{0}' where it stands, between the loops",
+              "move it into the innermost loop or out of the nest, or lower N"};
+    case Reason::kOuterEffect:
+      return {"'{0}' writes memory, or reads what the nest writes, outside the two innermost loops or in a header",
+              "put the directive above the loop that follows it, with a lower N"};
+    case Reason::kRowVariable:
+      return {
+          "'{0}' cannot be kept for each row: it is a type, a class or a large or variable-length array, points to "
+          "one, or shares its name",
+          "declare it within the body or before the nest, or rename it"};
     case Reason::kLoopForm:
-      return {"this loop does not count an integer towards a bound in constant steps",
+      return {"this loop does not count an integer towards a bound in steps that are constant, 1 or -1",
               "write it like 'for (i = first; i < end; i++)'"};
     case Reason::kBoundVaries:
       return {"the bounds of the loop on '{0}' may change within the nest",
@@ -78,6 +92,9 @@ Wording pattern_of(Reason reason) {
     case Reason::kHiddenConstruct: return {"Swell cannot follow what '{0}' does", SWELL_PROMISE};
     case Reason::kUnknownAddress:
       return {"which element '{0}' touches is not known before the nest runs", SWELL_PROMISE};
+    case Reason::kGuardedRow:
+      return {"which row pointers '{0}' reads depends on data, so they cannot be checked beforehand",
+              "read the pointer outside the condition, or before the innermost loop"};
     case Reason::kUnknownExtent:
       return {"'{0}' may read what '{1}' writes, as its index is not known before the nest runs",
               "if the arrays never overlap, declare both pointers 'restrict'"};
@@ -113,6 +130,9 @@ Wording pattern_of(Reason reason) {
     case Reason::kPrivatePointer:
       return {"'{0}' cannot be copied for each thread: it is a pointer to shared memory, a class or over 1 MiB",
               "declare the scratch as an array within the body"};
+    case Reason::kNeedsRuntime:
+      return {"row pointers, alternating buffers, sums in serial order and --swell-check need Swell's runtime",
+              "use --swell-target=cpu"};
     case Reason::kNoHyperplane: return {"no hyperplane holds independent cells", "use --swell-target=cpu"};
 
     case Reason::kNoLaneForm: return {"this has no form on lanes"};

@@ -13,5 +13,7 @@ foreach(wrapper swellcc swellcxx)
   set_target_properties(${wrapper} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endforeach()
 set_target_properties(swellcxx PROPERTIES OUTPUT_NAME swellc++)
+add_executable(Swell::swellcc ALIAS swellcc)
+add_executable(Swell::swellcxx ALIAS swellcxx)
 
-install(TARGETS swellcc swellcxx RUNTIME DESTINATION bin)
+install(TARGETS swellcc swellcxx EXPORT SwellCompiler RUNTIME DESTINATION bin)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "driver/errors.hpp"
+
 namespace swell::driver {
 namespace {
 
@@ -44,6 +46,13 @@ void read_preprocessor_list(const std::string& word, std::vector<Argument>& argu
   }
 }
 
+/// A build system puts its launcher in front of the whole command, whose compiler may be several words: `ccache gcc`.
+void read_launched_host(const Words& words, std::size_t& at, Words& host) {
+  const std::size_t first = ++at;
+  while (at < words.size() && !words[at].starts_with('-')) host.push_back(words[at++]);
+  if (at == first && host.empty()) throw UsageError("--swell-launcher must be followed by the host compiler");
+}
+
 Stage stage_of(const Argument& argument) {
   if (argument.role == Role::query) return Stage::query;
   if (argument.role != Role::stage) return Stage::link;
@@ -59,6 +68,10 @@ CommandLine parse_command_line(const Words& words, Wrapper wrapper) {
   line.wrapper = wrapper;
   std::string forced_language;
   for (std::size_t at = 0; at < words.size();) {
+    if (words[at] == "--swell-launcher") {
+      read_launched_host(words, at, line.options.host);
+      continue;
+    }
     if (words[at].starts_with("--swell-")) {
       apply_option(words[at++], line.options);
       continue;

@@ -22,8 +22,13 @@ void append_source(Words& words, const Argument& source, const std::string& path
   words.push_back(path);
 }
 
+/// Naming /usr/include would move it ahead of the C++ library's headers, whose #include_next would then miss it.
+void append_include_folder(Words& words, const Toolchain& tools) {
+  if (tools.include != "/usr/include") append(words, {"-isystem", tools.include});
+}
+
 void append_swell_flags(Words& words, const CommandLine& line, const Unit& unit, const Toolchain& tools) {
-  append(words, {"-isystem", tools.include});
+  append_include_folder(words, tools);
   // Under -fopenacc, GCC warns of the lanes' vector types at a place that no pragma reaches.
   if (unit.treatment == Treatment::translated && std::ranges::count(values_of(line, "-f"), "openacc") > 0)
     words.emplace_back("-Wno-psabi");
@@ -87,7 +92,8 @@ Words macro_arguments(const CommandLine& line, const Unit& unit, const std::stri
 Words preprocess_arguments(const CommandLine& line, const Unit& unit, const Toolchain& tools,
                            const std::string& output) {
   Words words = source_flags(line);
-  append(words, {"-isystem", tools.include, "-w", "-E", "-o", output});
+  append_include_folder(words, tools);
+  append(words, {"-w", "-E", "-o", output});
   append_source(words, unit.source, unit.source.value);
   return words;
 }
@@ -98,12 +104,14 @@ Words translate_arguments(const CommandLine& line, const Unit& unit, const Toolc
                  "--target=" + line.options.target, "--host-macros=" + macros};
   if (line.options.report) words.emplace_back("--report");
   if (line.options.assume_upwind) words.emplace_back("--assume-upwind");
+  if (line.options.check) words.emplace_back("--check");
+  if (line.options.suggest) words.emplace_back("--suggest");
   if (has_flag(line, "-w")) words.emplace_back("--quiet");
   if (is_emitted(line, unit.source)) words.push_back("--kept-as=" + emit_path(line, unit.source));
   words.emplace_back("--");
   if (!unit.stdin_copy.empty()) append(words, {"-iquote", "."});
   append(words, words_with_role(line, {Role::preprocessor, Role::dialect}));
-  append(words, {"-isystem", tools.include});
+  append_include_folder(words, tools);
   return words;
 }
 

@@ -103,6 +103,19 @@ int build(Job& job) {
   return finish_with_host(job, link_arguments(line, units, job.tools, with_runtime));
 }
 
+/// Other inputs are passed over, so that a build's own command can be given as it is.
+int suggest(Job& job) {
+  if (job.line.options.emit) throw UsageError("--swell-suggest generates no source for --swell-emit to write");
+  std::vector<Argument> sources = job.line.arguments;
+  std::erase_if(sources, [](const Argument& argument) { return !is_translatable(argument.language); });
+  if (sources.empty()) throw UsageError("--swell-suggest needs a C or C++ source");
+  int status = 0;
+  for (const Argument& source : sources) {
+    if (!suggest_directives(job, source)) status = 1;
+  }
+  return status;
+}
+
 int answer_or_build(const Words& words, Wrapper wrapper) {
   CommandLine line = parse_command_line(expand_response_files(words), wrapper);
   if (line.options.help || line.options.version) {
@@ -110,8 +123,9 @@ int answer_or_build(const Words& words, Wrapper wrapper) {
     std::fwrite(text.data(), 1, text.size(), stdout);
     return 0;
   }
-  Job job{std::move(line), find_toolchain(wrapper)};
-  const int status = build(job);
+  Toolchain tools = find_toolchain(wrapper, line.options.host);
+  Job job{std::move(line), std::move(tools)};
+  const int status = job.line.options.suggest ? suggest(job) : build(job);
   throw_if_interrupted();
   return status;
 }

@@ -20,11 +20,10 @@ void refuse_recursion(const std::string& host_variable) {
 
 }  // namespace
 
-Toolchain find_toolchain(Wrapper wrapper) {
+Toolchain find_toolchain(Wrapper wrapper, Words host) {
   const char* variable = wrapper == Wrapper::cc ? "SWELL_CC" : "SWELL_CXX";
-  refuse_recursion(variable);
-  const char* chosen = std::getenv(variable);
-  Words host = unquote(chosen == nullptr ? "" : chosen);
+  refuse_recursion(host.empty() ? variable : "--swell-host");
+  if (const char* chosen = std::getenv(variable); chosen != nullptr && host.empty()) host = unquote(chosen);
   if (host.empty()) host = {wrapper == Wrapper::cc ? "cc" : "c++"};
   const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   return {host, prefix / "libexec/swell/swell-translate", prefix / "include", prefix / "lib/libswell.a"};

@@ -15,8 +15,8 @@ struct Toolchain {
   std::string runtime;
 };
 
-/// Takes the host from the environment, and finds the rest from this program's real path. Throws UsageError if this
-/// program is itself running as the host.
-Toolchain find_toolchain(Wrapper wrapper);
+/// Takes the host from the environment if `host` is empty, and finds the rest from this program's real path. Throws
+/// UsageError if this program is itself running as the host.
+Toolchain find_toolchain(Wrapper wrapper, Words host);
 
 }  // namespace swell::driver

@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "driver/commands.hpp"
+#include "driver/errors.hpp"
 #include "driver/files.hpp"
 #include "driver/prefilter.hpp"
 
@@ -18,8 +19,27 @@ void keep_serial(Unit& unit, const std::string& reason) {
   unit.warning = shown_name(unit) + ": warning: nests kept serial: " + reason + '\n';
 }
 
-void report_fault(Unit& unit, const std::string& what) {
-  keep_serial(unit, "internal error in Swell (" + what + "); please report it");
+std::string internal_error(const std::string& what) {
+  return "internal error in Swell (" + what + "); please report it";
+}
+
+void report_fault(Unit& unit, const std::string& what) { keep_serial(unit, internal_error(what)); }
+
+std::string describe(Exit exit) {
+  if (exit.signal != 0) return std::string("the translator died: ") + strsignal(exit.signal);
+  return "the translator exited with status " + std::to_string(exit.status);
+}
+
+void copy_standard_input(Job& job, Unit& unit) {
+  const std::string text = read_standard_input();
+  unit.stdin_copy = job.scratch.path_for("<stdin>");
+  write_file(unit.stdin_copy, text);
+}
+
+Exit run_translator(const Job& job, const Unit& unit, const std::string& macros, const std::string& output) {
+  Words command = {job.tools.translator};
+  append(command, translate_arguments(job.line, unit, job.tools, macros, output));
+  return run(command);
 }
 
 /// The translator knows standard input by the name of its copy, which must not outlive the copy.
@@ -33,7 +53,7 @@ void restore_stdin_name(const Unit& unit, const std::string& output) {
 }
 
 void record_outcome(Unit& unit, Exit exit, const std::string& output) {
-  if (exit.signal != 0) return report_fault(unit, std::string("the translator died: ") + strsignal(exit.signal));
+  if (exit.signal != 0) return report_fault(unit, describe(exit));
   switch (exit.status) {
     case output_written:
       if (!regular_file(output)) return report_fault(unit, "the translator wrote nothing");
@@ -47,7 +67,7 @@ void record_outcome(Unit& unit, Exit exit, const std::string& output) {
       unit.warning = read_file(output).value_or("");
       if (!unit.warning.empty() && !unit.warning.ends_with('\n')) unit.warning += '\n';
       break;
-    default: report_fault(unit, "the translator exited with status " + std::to_string(exit.status));
+    default: report_fault(unit, describe(exit));
   }
 }
 
@@ -58,11 +78,9 @@ void translate(Job& job, Unit& unit) {
     return report_fault(unit, "the host compiler did not list its macros");
   }
   const std::string output = job.scratch.path_for(name_of(unit.source.value));
-  Words command = {job.tools.translator};
-  append(command, translate_arguments(job.line, unit, job.tools, macros, output));
   Exit exit;
   try {
-    exit = run(command);
+    exit = run_translator(job, unit, macros, output);
   } catch (const std::system_error& error) {
     return report_fault(unit, error.what());
   }
@@ -96,11 +114,7 @@ Findings examine(Job& job, const Unit& unit) {
 Unit prepare_unit(Job& job, const Argument& source) {
   Unit unit{source};
   if (source.language == Language::foreign) return unit;
-  if (is_standard_input(source)) {
-    const std::string text = read_standard_input();
-    unit.stdin_copy = job.scratch.path_for("<stdin>");
-    write_file(unit.stdin_copy, text);
-  }
+  if (is_standard_input(source)) copy_standard_input(job, unit);
   const Findings findings = examine(job, unit);
   unit.uses_library = findings.uses_library;
   if (findings.evidence != Evidence::directive || job.line.stage == Stage::preprocess) return unit;
@@ -110,6 +124,25 @@ Unit prepare_unit(Job& job, const Argument& source) {
     keep_serial(unit, "the source is already preprocessed; compile the original instead");
   }
   return unit;
+}
+
+bool suggest_directives(Job& job, const Argument& source) {
+  Unit unit{source};
+  const auto fail = [&](const std::string& why) {
+    tell_user(shown_name(unit) + ": error: " + why + '\n');
+    return false;
+  };
+  if (is_standard_input(source)) copy_standard_input(job, unit);
+  if (!regular_file(readable_path(unit)) || !read_file(readable_path(unit))) return fail("cannot read the file");
+  // No compile follows that would report a bad flag, so the host's errors are shown here.
+  const std::string macros = job.scratch.path_for("macros.h");
+  if (run_host(job, macro_arguments(job.line, unit, macros)) != 0) return false;
+  const Exit exit = run_translator(job, unit, macros, job.scratch.path_for("unused"));
+  if (exit.signal == 0) {
+    if (exit.status == no_directive || exit.status == output_written) return true;
+    if (exit.status == cannot_parse || exit.status == user_error) return false;
+  }
+  return fail(internal_error(describe(exit)));
 }
 
 }  // namespace swell::driver

@@ -2,40 +2,143 @@
 
 #include <algorithm>
 
-#include "emit/folds.hpp"
+#include "emit/variables.hpp"
 
 namespace swell::emit {
 namespace {
 
-std::string index_at(const ir::Loop& loop, int axis, const std::string& iteration) {
-  return fmt::format("({})(swell_first{} + {} * {}L)", loop.type_name, axis, iteration, loop.step);
+void declare_index(Printer& printer, const Rewrite& rewrite, int axis, const std::string& iteration) {
+  const ir::Loop& loop = rewrite.nest.loops[axis];
+  printer.line("{} {} = {};", loop.type_name, loop.site.text, rewrite.index_at(axis, iteration));
 }
 
-void declare_indices(Printer& printer, const Rewrite& rewrite, int count) {
-  for (int axis = 0; axis < count; ++axis) {
-    const ir::Loop& loop = rewrite.nest.loops[axis];
-    printer.line("{} {} = {};", loop.type_name, loop.site.text, index_at(loop, axis, fmt::format("swell_x{}", axis)));
+std::string iteration(int axis) { return fmt::format("swell_x{}", axis); }
+
+bool has_prologue(const ir::Nest& nest) {
+  const auto is_solved = [](const ir::Scalar& scalar) {
+    return std::ranges::any_of(scalar.passages, &ir::Passage::is_solved);
+  };
+  return std::ranges::any_of(nest.loops, [](const ir::Loop& loop) { return !loop.before.empty(); }) ||
+         std::ranges::any_of(nest.scalars, is_solved);
+}
+
+// What the outer loops have done to a variable by now is made up for where each begins its iteration.
+void print_prologue(Printer& printer, const Rewrite& rewrite, const Slot& slot) {
+  printer.open("if (swell_from <= swell_row_first && swell_row_first < swell_to)");
+  load_outer_scalars(printer, rewrite, slot);
+  for (const ir::Loop& loop : rewrite.nest.loops) {
+    if (loop.declared_outside) printer.line("{} {};", loop.type_name, loop.site.text);
   }
+  for (int axis = 0; axis < rewrite.rank(); ++axis) {
+    if (axis > 0) {
+      printer.open("");
+      declare_index(printer, rewrite, axis - 1, iteration(axis - 1));
+      advance_scalars(printer, rewrite, axis - 1, iteration(axis - 1));
+    }
+    printer.open("");
+    for (const ir::Excerpt& text : rewrite.nest.loops[axis].before) rewrite.copy(printer, text);
+  }
+  save_scalars(printer, rewrite, slot, Saved::kAll);
+  for (int k = 0; k < 2 * rewrite.rank(); ++k) printer.close();
 }
 
 // `continue` in the body ends the cell.
-void print_body(Printer& printer, const Rewrite& rewrite, const std::string& is_last) {
-  printer.line("do");
-  printer.verbatim(rewrite.nest.body.site, rewrite.body);
-  printer.line("while (0);");
+void print_body(Printer& printer, const Rewrite& rewrite, const std::string& column) {
+  const int last = rewrite.rank() - 1;
+  start_terms(printer, rewrite);
+  printer.open("do");
+  rewrite.copy(printer, rewrite.nest.body);
+  printer.close(" while (0);");
+  for (const ir::Excerpt& text : rewrite.nest.loops[last].closing) rewrite.copy(printer, text);
+  keep_terms(printer, rewrite, column);
+  std::string is_last = fmt::format("{} == {} - 1", column, last > 0 ? "swell_row_end" : "swell_n0");
+  for (int axis = 0; axis < last; ++axis) is_last += fmt::format(" && swell_x{0} == swell_n{0} - 1", axis);
   keep_last_storage(printer, rewrite, is_last);
 }
 
-std::string last_before(int axes) {
-  std::string condition = "1";
-  for (int axis = 0; axis < axes; ++axis) condition += fmt::format(" && swell_x{0} == swell_n{0} - 1", axis);
-  return condition;
+void print_columns(Printer& printer, const Rewrite& rewrite, bool is_single) {
+  const int axis = rewrite.rank() - 1;
+  const ir::Loop& loop = rewrite.nest.loops[axis];
+  printer.open("{}", !is_single || rewrite.schedule.ragged ? "if (swell_begin_at < swell_end_at)" : "");
+  declare_index(printer, rewrite, axis, "swell_begin_at");
+  if (!is_single) {
+    printer.line("const {} swell_stop = {};", loop.type_name, rewrite.index_at(axis, "swell_end_at"));
+    printer.line("long swell_at = swell_begin_at;");
+    // An unsigned index may stop just below zero.
+    const char* const test = loop.step() > 0 ? "<" : loop.step() == -1 ? "!=" : ">";
+    printer.open("for (; {0} {1} swell_stop; {0} = ({2})({0} + {3}), swell_at++)", loop.site.text, test, loop.type_name,
+                 loop.step());
+  }
+  print_body(printer, rewrite, is_single ? "swell_begin_at" : "swell_at");
+  if (!is_single) printer.close();
+  printer.close();
+}
+
+void print_piece(Printer& printer, const Rewrite& rewrite, const std::string& row, const Slot& slot, bool is_single) {
+  const ir::Nest& nest = rewrite.nest;
+  const int last = rewrite.rank() - 1;
+  printer.line("const long swell_row_number = {};", row);
+  if (rewrite.schedule.ragged) {
+    printer.line(
+        "const long swell_row_first = swell_spans[2 * swell_row_number], swell_row_end = swell_spans[2 * "
+        "swell_row_number + 1];");
+  } else {
+    printer.line("const long swell_row_first = 0, swell_row_end = swell_n{};", last);
+  }
+  if (is_single && !rewrite.schedule.ragged) {
+    printer.line("const long swell_begin_at = swell_from, swell_end_at = swell_to;");
+  } else {
+    printer.line("const long swell_begin_at = swell_from > swell_row_first ? swell_from : swell_row_first;");
+    printer.line("const long swell_end_at = swell_to < swell_row_end ? swell_to : swell_row_end;");
+  }
+  if (has_prologue(nest)) print_prologue(printer, rewrite, slot);
+  const bool has_epilogue = last > 0 && (has_prologue(nest) || !nest.loops[last - 1].closing.empty());
+  printer.line(
+      "const int swell_ends = {};",
+      has_epilogue
+          ? "swell_begin_at == swell_row_first && swell_row_first == swell_row_end ? swell_row_first < swell_to "
+            ": swell_begin_at < swell_end_at && swell_end_at == swell_row_end"
+          : "0");
+  printer.open("if (swell_begin_at < swell_end_at || swell_ends)");
+  for (int axis = 0; axis < last; ++axis) declare_index(printer, rewrite, axis, iteration(axis));
+  printer.open("");
+  load_outer_scalars(printer, rewrite, slot);
+  load_row_variables(printer, rewrite, slot);
+  advance_scalars(printer, rewrite, last, "(swell_begin_at - swell_row_first)");
+  print_columns(printer, rewrite, is_single);
+  if (has_epilogue) {
+    printer.open("if (swell_ends)");
+    printer.open("");
+    for (const ir::Excerpt& text : nest.loops[last - 1].closing) rewrite.copy(printer, text);
+    printer.close();
+    save_scalars(printer, rewrite, slot, Saved::kResults);
+    printer.close();
+  }
+  save_scalars(printer, rewrite, slot, Saved::kCarried);
+  printer.close();
+  printer.close();
 }
 
 }  // namespace
 
+void Rewrite::copy(Printer& printer, const ir::Excerpt& excerpt) const {
+  const std::string_view statement = text.substr(excerpt.begin, excerpt.end - excerpt.begin);
+  printer.verbatim(excerpt.site, statement);
+  if (!statement.ends_with(';')) printer.line(";");
+}
+
+std::string Rewrite::index_at(int axis, const std::string& iteration) const {
+  return fmt::format("({})(swell_first{} + {} * {}L)", nest.loops[axis].type_name, axis, iteration,
+                     nest.loops[axis].step());
+}
+
 long cells_per_row(const ir::Nest& nest) {
   return std::clamp(16384 / nest.cost / (nest.has_inner_loop ? 1024 : 1), 1L, 1024L);
+}
+
+void free_held(Printer& printer, const Rewrite& rewrite) {
+  for (int k = 0; k < rewrite.held_for_scalar(rewrite.nest.scalars.size()); ++k)
+    printer.line("__builtin_free(swell_held[{}]);", k);
 }
 
 void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clauses) {
@@ -52,28 +155,12 @@ void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clau
 }
 
 void print_row(Printer& printer, const Rewrite& rewrite, const std::string& row) {
-  const int axis = rewrite.rank() - 1;
-  const ir::Loop& loop = rewrite.nest.loops[axis];
-  printer.open("if (swell_begin_at < swell_end_at)");
-  declare_indices(printer, rewrite, axis);
-  printer.line("{} {} = {};", loop.type_name, loop.site.text, index_at(loop, axis, "swell_begin_at"));
-  printer.line("const {} swell_stop = {};", loop.type_name, index_at(loop, axis, "swell_end_at"));
-  load_scalars(printer, rewrite, "swell_rows_", row);
-  printer.open("for (; {0} {1} swell_stop; {0} = ({2})({0} + {3}))", loop.site.text, loop.step > 0 ? '<' : '>',
-               loop.type_name, loop.step);
-  print_body(printer, rewrite,
-             fmt::format("{} && {} == {}", last_before(axis), loop.site.text,
-                         index_at(loop, axis, fmt::format("(swell_n{} - 1)", axis))));
-  printer.close();
-  save_scalars(printer, rewrite, "swell_rows_", row);
-  printer.close();
+  print_piece(printer, rewrite, row, {"swell_rows_", "swell_row_number"}, false);
 }
 
-void print_cell(Printer& printer, const Rewrite& rewrite, const std::string& prefix, const std::string& slot) {
-  declare_indices(printer, rewrite, rewrite.rank());
-  load_scalars(printer, rewrite, prefix, slot);
-  print_body(printer, rewrite, last_before(rewrite.rank()));
-  save_scalars(printer, rewrite, prefix, slot);
+void print_cell(Printer& printer, const Rewrite& rewrite, const Slot& slot) {
+  printer.line("const long swell_from = swell_x{}, swell_to = swell_from + 1;", rewrite.rank() - 1);
+  print_piece(printer, rewrite, row_number(rewrite, iteration(rewrite.rank() - 2)), slot, true);
 }
 
 std::string row_number(const Rewrite& rewrite, const std::string& last) {

@@ -13,25 +13,42 @@ struct Rewrite {
   const ir::Unit& unit;
   const ir::Nest& nest;
   const ir::Schedule& schedule;
-  std::string_view body;
-  int number;  ///< Tells its names from those of the file's other nests.
+  std::string_view text;  ///< Of the file that it stands in.
+  const ir::Variant& variant;
+  int number;     ///< Tells its names from those of the file's other nests.
+  bool shuffled;  ///< To test its promise.
 
-  [[nodiscard]] int rank() const { return static_cast<int>(nest.loops.size()); }
+  [[nodiscard]] int rank() const { return nest.rank(); }
+  /// The user's text, as a statement.
+  void copy(Printer& printer, const ir::Excerpt& excerpt) const;
+  /// The index on an axis at an iteration.
+  [[nodiscard]] std::string index_at(int axis, const std::string& iteration) const;
+  /// The place in swell_held of what is allocated for the rows' spans, a table or a scalar; and of what would follow.
+  [[nodiscard]] static int held_for_spans() { return 0; }
+  [[nodiscard]] static int held_for_table(std::size_t k) { return static_cast<int>(1 + k); }
+  [[nodiscard]] int held_for_scalar(std::size_t k) const { return held_for_table(schedule.tables.size() + k); }
 };
 
 /// A nest of one loop is run as rows of this many cells.
 long cells_per_row(const ir::Nest& nest);
 
+/// Frees what is in swell_held.
+void free_held(Printer& printer, const Rewrite& rewrite);
+
 /// Opens a parallel region, and declares each thread's own storage.
 void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clauses);
 
-/// Opens the loop over the columns from swell_begin_at up to swell_end_at, in the type of the user's index, and prints
-/// the body in it. The other iterations are set; `row` is an expression for the row's number.
+/// Where a row's own values are: element `slot` of the arrays whose names have this prefix.
+struct Slot {
+  std::string prefix, slot;
+};
+
+/// Runs the part of a row that lies from column swell_from up to swell_to, with its prologue and epilogue if they fall
+/// there. The other iterations are set, and `row` is an expression for the row's number.
 void print_row(Printer& printer, const Rewrite& rewrite, const std::string& row);
 
-/// One cell, all of whose iterations are set. `slot` is an expression that picks its row's values among swell_rows_*,
-/// or among the arrays of that `prefix`.
-void print_cell(Printer& printer, const Rewrite& rewrite, const std::string& prefix, const std::string& slot);
+/// The same for one column of the box, whose iteration is set too.
+void print_cell(Printer& printer, const Rewrite& rewrite, const Slot& slot);
 
 /// The number of the row that swell_x0 and the rest lie in, with `last` in place of the iteration on the row axis.
 std::string row_number(const Rewrite& rewrite, const std::string& last);

@@ -12,16 +12,16 @@ namespace {
 
 class UnitPrinter {
  public:
-  UnitPrinter(const ir::Unit& unit, const std::vector<const ir::Schedule*>& schedules, const Options& options)
+  UnitPrinter(const ir::Unit& unit, const std::vector<Accepted>& accepted, const Options& options)
       : unit_(unit), options_(options), host_(host_of(unit.host_macros, options.flags)), printer_(options.kept_as) {
-    for (std::size_t k = 0; k < schedules.size(); ++k) {
-      if (!schedules[k]) continue;
-      const ir::Annotation& annotation = unit.annotations[k];
-      const auto& nest = std::get<ir::Nest>(annotation.nest);
-      const std::string_view text = unit.files[annotation.file].text;
-      rewrites_.push_back({&annotation,
-                           {unit, nest, *schedules[k], text.substr(nest.body.begin, nest.body.end - nest.body.begin),
-                            static_cast<int>(k + 1)}});
+    int number = 0;
+    for (const auto& [annotation, instance, variant] : accepted) {
+      const auto& schedule = std::get<ir::Schedule>(variant.verdict);
+      if (rewrites_.empty() || rewrites_.back().first != annotation)
+        rewrites_.emplace_back(annotation, std::vector<Case>{});
+      rewrites_.back().second.push_back({instance->condition,
+                                         {unit, variant.nest, schedule, unit.files[annotation->file].text, variant,
+                                          ++number, options.shuffles && schedule.promised}});
     }
   }
 
@@ -66,9 +66,11 @@ class UnitPrinter {
           "static const char swell_marker[] __attribute__((used)) = \"swell_openmp\"; /* Asks swellcc to link OpenMP. "
           "*/");
     }
-    for (const auto& [annotation, rewrite] : rewrites_) {
-      if (std::holds_alternative<ir::LanePlan>(rewrite.schedule.lanes))
-        print_lane_functions(printer_, rewrite.nest, rewrite.schedule, host_, rewrite.number);
+    for (const auto& [annotation, cases] : rewrites_) {
+      for (const auto& [instantiation, rewrite] : cases) {
+        if (std::holds_alternative<ir::LanePlan>(rewrite.schedule.lanes))
+          print_lane_functions(printer_, rewrite.schedule, host_, rewrite.number);
+      }
     }
     restore_warnings(printer_);
     for (const std::string& name : foreign_macros()) printer_.line("#pragma pop_macro(\"{}\")", name);
@@ -76,10 +78,10 @@ class UnitPrinter {
 
   std::vector<Edit> edits_of(int file) {
     std::vector<Edit> edits;
-    for (const auto& [annotation, rewrite] : rewrites_) {
+    for (const auto& [annotation, cases] : rewrites_) {
       if (annotation->file != file) continue;
       edits.push_back({annotation->begin, annotation->begin, annotation->at_begin,
-                       [this, &rewrite = rewrite] { print_entry(printer_, rewrite, options_.target, host_); }});
+                       [this, &cases = cases] { print_entry(printer_, cases, options_.target, host_); }});
       edits.push_back({annotation->end, annotation->end, annotation->at_end, [this, &annotation = *annotation] {
                          printer_.origin(annotation.at_end);
                          printer_.close();
@@ -126,7 +128,7 @@ class UnitPrinter {
   const Options& options_;
   Host host_;
   Printer printer_;
-  std::vector<std::pair<const ir::Annotation*, Rewrite>> rewrites_;
+  std::vector<std::pair<const ir::Annotation*, std::vector<Case>>> rewrites_;
 };
 
 }  // namespace
@@ -137,6 +139,10 @@ std::variant<ir::Refusal, ir::Schedule> fit_to_target(const ir::Unit& unit, cons
   if (for_openmp && nest.loops.size() > 1 && schedule.hyperplane.empty())
     return ir::Refusal{ir::Reason::kNoHyperplane, nest.directive.site};
   if (for_openmp && nest.may_throw) return ir::Refusal{ir::Reason::kMayThrow, *nest.may_throw};
+  const bool shuffled = options.shuffles && schedule.promised;
+  if (for_openmp && (shuffled || !schedule.tables.empty() || std::ranges::any_of(schedule.roles, &ir::Role::ordered)))
+    return ir::Refusal{ir::Reason::kNeedsRuntime, nest.directive.site};
+  if (shuffled) schedule.diagonal = false;
   for (const std::string& flag : options.flags) {
     if (!flag.starts_with("-fpack-struct") && !flag.starts_with("-fsso-struct")) continue;
     ir::Site site = nest.directive.site;
@@ -152,8 +158,8 @@ std::variant<ir::Refusal, ir::Schedule> fit_to_target(const ir::Unit& unit, cons
   return schedule;
 }
 
-std::string emit_unit(const ir::Unit& unit, const std::vector<const ir::Schedule*>& schedules, const Options& options) {
-  return UnitPrinter(unit, schedules, options).print();
+std::string emit_unit(const ir::Unit& unit, const std::vector<Accepted>& accepted, const Options& options) {
+  return UnitPrinter(unit, accepted, options).print();
 }
 
 }  // namespace swell::emit

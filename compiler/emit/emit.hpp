@@ -15,13 +15,20 @@ struct Options {
   Target target = Target::kCpu;
   std::vector<std::string> flags;      ///< The user's, for the host compiler.
   std::optional<std::string> kept_as;  ///< The name under which the user will read the output.
+  bool shuffles = false;               ///< Nests that rest on a promise test it.
 };
 
 /// Takes from a schedule what the target or the host's flags cannot do.
 std::variant<ir::Refusal, ir::Schedule> fit_to_target(const ir::Unit& unit, const ir::Nest& nest, ir::Schedule schedule,
                                                       const Options& options);
 
-/// `schedules` has an entry for each of the unit's annotations, null for those kept serial.
-std::string emit_unit(const ir::Unit& unit, const std::vector<const ir::Schedule*>& schedules, const Options& options);
+/// A variant that has a schedule. Those of one annotation stand together.
+struct Accepted {
+  const ir::Annotation* annotation;
+  const ir::Instance* instance;
+  ir::Variant variant;
+};
+
+std::string emit_unit(const ir::Unit& unit, const std::vector<Accepted>& accepted, const Options& options);
 
 }  // namespace swell::emit

@@ -2,17 +2,20 @@
 
 #include "diag/diag.hpp"
 #include "emit/folds.hpp"
+#include "emit/inspectors.hpp"
 #include "emit/targets.hpp"
 #include "swell/abi.h"
 
 namespace swell::emit {
 namespace {
 
-std::vector<ir::Value> invariants_of(const Rewrite& rewrite, Target target, const std::vector<ir::Value>& firsts) {
+std::vector<ir::Value> invariants_of(const Rewrite& rewrite, Target target) {
+  const ir::Schedule& schedule = rewrite.schedule;
   std::vector<ir::Value> values = target == Target::kCpu ? cpu_invariants(rewrite) : std::vector<ir::Value>{};
-  values.insert(values.end(), rewrite.schedule.counts.begin(), rewrite.schedule.counts.end());
-  values.insert(values.end(), firsts.begin(), firsts.end());
-  for (const ir::Check& check : rewrite.schedule.checks) values.push_back(check.holds);
+  for (const auto& more : {schedule.counts, schedule.firsts, fold_invariants(rewrite), table_invariants(rewrite)})
+    values.insert(values.end(), more.begin(), more.end());
+  for (const ir::Check& check : schedule.checks) values.push_back(check.holds);
+  for (const auto& [depth, condition] : rewrite.variant.conditions) values.push_back(condition);
   return values;
 }
 
@@ -20,6 +23,63 @@ double cycles_of(const Rewrite& rewrite) {
   const long latency = rewrite.schedule.latency;
   return std::max(SWELL_SERIAL_CYCLES(static_cast<double>(rewrite.nest.cost), latency > 0),
                   static_cast<double>(latency));
+}
+
+// The bounds of an inner loop may be evaluated only if the outer loops reach it. Returns the blocks that it has opened.
+int open_if_large(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
+  const ir::Schedule& schedule = rewrite.schedule;
+  int blocks = 0;
+  std::string cells = "1.0";
+  for (int axis = 0; axis <= rewrite.rank(); ++axis) {
+    for (const auto& [depth, condition] : rewrite.variant.conditions) {
+      if (depth == axis) printer.open("if ({})", invariants(condition));
+      blocks += depth == axis;
+    }
+    if (axis == rewrite.rank()) break;
+    if (schedule.ragged && axis + 1 == rewrite.rank()) {
+      print_hull(printer, rewrite);
+      cells = "swell_cells";
+    } else {
+      invariants.define(fmt::format("swell_first{}", axis), schedule.firsts[axis]);
+      invariants.define(fmt::format("swell_n{}", axis), schedule.counts[axis]);
+      cells += fmt::format(" * (swell_f64)swell_n{}", axis);
+    }
+    printer.open("if (swell_n{} > 0)", axis);
+  }
+  printer.open("if ({})",
+               rewrite.shuffled ? "1" : fmt::format("{:#.3g} * {} >= SWELL_LEAST_WORK", cycles_of(rewrite), cells));
+  return blocks + rewrite.rank() + 1;
+}
+
+void print_checks(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
+  std::string rows =
+      rewrite.rank() > 1 ? "swell_n0" : fmt::format("(swell_n0 - 1) / {} + 1", cells_per_row(rewrite.nest));
+  for (int axis = 1; axis < rewrite.rank() - 1; ++axis) rows += fmt::format(" * swell_n{}", axis);
+  printer.line("const long swell_row_count = {};", rows);
+  printer.line("const char* swell_obstacle = 0;");
+  for (const ir::Check& check : rewrite.schedule.checks) {
+    const std::string holds = invariants(check.holds);
+    printer.line("if (!swell_obstacle && !{}) swell_obstacle = {};", holds, quoted(diag::failure_of(check)));
+  }
+  if (rewrite.schedule.ragged) print_spans(printer, rewrite);
+  print_tables(printer, rewrite, invariants);
+}
+
+void print_case(Printer& printer, const Rewrite& rewrite, Target target, const Host& host) {
+  Invariants invariants(printer, invariants_of(rewrite, target));
+  const int blocks = open_if_large(printer, rewrite, invariants);
+  printer.line("void* swell_held[{}] = {{0}};", rewrite.held_for_scalar(rewrite.nest.scalars.size()));
+  print_checks(printer, rewrite, invariants);
+  if (target == Target::kCpu)
+    printer.line("if (swell_obstacle) swell_decline({}, swell_obstacle);", runtime_name(rewrite.nest));
+  printer.open("if (!swell_obstacle)");
+  printer.open("if ({})", allocate_rows(printer, rewrite));
+  target == Target::kCpu ? print_cpu_sweep(printer, rewrite, host, invariants)
+                         : print_openmp_sweep(printer, rewrite, invariants);
+  printer.close();
+  printer.close();
+  free_held(printer, rewrite);
+  for (int k = 0; k < blocks; ++k) printer.close();
 }
 
 }  // namespace
@@ -33,6 +93,7 @@ void mute_warnings(Printer& printer, const Host& host, bool is_cxx) {
                                        "shadow=local",
                                        "shadow=compatible-local",
                                        "unused-variable",
+                                       "unused-value",
                                        "unused-but-set-variable",
                                        "unused-local-typedefs",
                                        "uninitialized",
@@ -62,8 +123,8 @@ void mute_warnings(Printer& printer, const Host& host, bool is_cxx) {
                                        "address",
                                        "vector-operation-performance"};
   if (is_cxx) {
-    warnings.insert(warnings.end(),
-                    {"old-style-cast", "useless-cast", "zero-as-null-pointer-constant", "narrowing", "terminate"});
+    warnings.insert(warnings.end(), {"old-style-cast", "useless-cast", "zero-as-null-pointer-constant", "narrowing",
+                                     "terminate", "c++17-extensions"});
   } else {
     warnings.insert(warnings.end(),
                     {"declaration-after-statement", "bad-function-cast", "c++-compat", "unsuffixed-float-constants"});
@@ -73,42 +134,18 @@ void mute_warnings(Printer& printer, const Host& host, bool is_cxx) {
 
 void restore_warnings(Printer& printer) { printer.line("#pragma GCC diagnostic pop"); }
 
-void print_entry(Printer& printer, const Rewrite& rewrite, Target target, const Host& host) {
-  const ir::Nest& nest = rewrite.nest;
-  std::vector<ir::Value> firsts;
-  firsts.reserve(nest.loops.size());
-  for (const ir::Loop& loop : nest.loops) firsts.push_back(nest.graph->convert(ir::kLong, loop.first));
-  Invariants invariants(printer, invariants_of(rewrite, target, firsts));
-
-  printer.origin(nest.directive.site);
+void print_entry(Printer& printer, const std::vector<Case>& cases, Target target, const Host& host) {
+  printer.origin(cases[0].rewrite.nest.directive.site);
   printer.open("");
-  mute_warnings(printer, host, rewrite.unit.is_cxx);
+  mute_warnings(printer, host, cases[0].rewrite.unit.is_cxx);
   printer.line("swell_i32 swell_done = 0;");
-  // The bounds of an inner loop may be evaluated only if the outer loops reach it.
-  std::string work = fmt::format("{:#.3g}", cycles_of(rewrite));
-  for (int axis = 0; axis < rewrite.rank(); ++axis) {
-    invariants.define(fmt::format("swell_first{}", axis), firsts[axis]);
-    invariants.define(fmt::format("swell_n{}", axis), rewrite.schedule.counts[axis]);
-    work += fmt::format(" * (swell_f64)swell_n{}", axis);
-    printer.open("if (swell_n{} > 0{})", axis,
-                 axis + 1 < rewrite.rank() ? "" : fmt::format(" && {} >= SWELL_LEAST_WORK", work));
+  for (const auto& [instantiation, rewrite] : cases) {
+    if (!instantiation.empty()) printer.open("if constexpr ({})", instantiation);
+    printer.open("if (!swell_done)");
+    print_case(printer, rewrite, target, host);
+    printer.close();
+    if (!instantiation.empty()) printer.close();
   }
-  std::vector<std::string> checks;
-  checks.reserve(rewrite.schedule.checks.size());
-  for (const ir::Check& check : rewrite.schedule.checks) checks.push_back(invariants(check.holds));
-  printer.line("const char* swell_obstacle = 0;");
-  for (std::size_t k = 0; k < checks.size(); ++k) {
-    printer.line("if (!swell_obstacle && !{}) swell_obstacle = {};", checks[k],
-                 quoted(diag::failure_of(rewrite.schedule.checks[k])));
-  }
-  if (target == Target::kCpu)
-    printer.line("if (swell_obstacle) swell_decline({}, swell_obstacle);", runtime_name(nest));
-  printer.open("if (!swell_obstacle)");
-  printer.open("if ({})", allocate_rows(printer, rewrite));
-  target == Target::kCpu ? print_cpu_sweep(printer, rewrite, host, invariants) : print_openmp_sweep(printer, rewrite);
-  printer.close();
-  free_rows(printer, rewrite);
-  for (int axis = 0; axis <= rewrite.rank(); ++axis) printer.close();
   restore_warnings(printer);
   printer.open("if (!swell_done)");
 }

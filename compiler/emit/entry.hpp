@@ -12,8 +12,14 @@
 
 namespace swell::emit {
 
+/// A variant of the nest, in the instantiations for which a constant expression holds; in all if that is empty.
+struct Case {
+  std::string instantiation;
+  Rewrite rewrite;
+};
+
 /// Leaves two blocks open, for the caller to close after the user's loops.
-void print_entry(Printer& printer, const Rewrite& rewrite, Target target, const Host& host);
+void print_entry(Printer& printer, const std::vector<Case>& cases, Target target, const Host& host);
 
 /// Warnings that are meant for code which people write, and the end of that.
 void mute_warnings(Printer& printer, const Host& host, bool is_cxx);

@@ -1,41 +1,46 @@
 #include "emit/folds.hpp"
 
-#include "emit/invariants.hpp"
+#include <algorithm>
+
+#include "emit/variables.hpp"
 
 namespace swell::emit {
 namespace {
 
-std::string address_of(const Rewrite& rewrite, const std::string& name) {
-  return rewrite.unit.is_cxx ? fmt::format("(void*)&(const volatile char&){}", name) : "(void*)&" + name;
-}
-
 using ir::Fold;
+using ir::Role;
+using ir::Scalar;
+using Name = const std::string&;
 
-template <class Visit>
-void for_each_scalar(const Rewrite& rewrite, const Visit& visit) {
-  for (std::size_t k = 0; k < rewrite.nest.scalars.size(); ++k) {
-    const ir::Scalar& scalar = rewrite.nest.scalars[k];
-    if (scalar.before) visit(scalar, scalar.site.text, rewrite.schedule.folds[k]);
-  }
+// What a row's cells start from, where the lanes run no prologue to say so; or null.
+ir::Value known_start(const Scalar& scalar, const Role& role) {
+  return role.on_lanes && scalar.set_in_prologue && scalar.in_cell().entry->invariant ? scalar.in_cell().entry
+                                                                                      : nullptr;
 }
 
-template <class Visit>
-void for_each_storage(const Rewrite& rewrite, const Visit& visit) {
-  for (const ir::Scalar& scalar : rewrite.nest.scalars) {
-    if (!scalar.before) visit(scalar.site.text, scalar.read_later);
-  }
+ir::Value known_result(const Scalar& scalar, const Role& role) {
+  return role.fold == Fold::kLast && scalar.final && scalar.final->invariant ? scalar.final : nullptr;
+}
+
+std::vector<ir::Value> moves_of(const ir::Passage& passage) {
+  return passage.step ? std::vector{passage.step} : passage.cycle;
 }
 
 // Folding in the variable's own value again changes nothing, except for sums, products and exclusive or.
-std::string start_of(const ir::Scalar& scalar, Fold fold) {
-  if (fold == Fold::kSum && !scalar.before->type.is_integer()) return "-0.0";
-  return fold == Fold::kSum || fold == Fold::kXor ? "0" : fold == Fold::kProduct ? "1" : scalar.site.text;
+std::string start_of(const Rewrite& rewrite, const Scalar& scalar, const Role& role) {
+  if (role.takes_ties) return literal(rewrite.nest.graph->limit(scalar.type, role.fold == Fold::kMin));
+  if (role.fold == Fold::kSum && !scalar.type.is_integer()) return "-0.0";
+  if (role.fold == Fold::kProduct) return "1";
+  // A scalar that every row overwrites may have no value yet.
+  const bool overwritten = role.fold == Fold::kNone || role.fold == Fold::kLast || role.fold == Fold::kFollows;
+  const bool is_read = !scalar.declared_in_nest && (!scalar.passages[0].head || scalar.passages[0].step);
+  return role.fold == Fold::kSum || role.fold == Fold::kXor || (overwritten && !is_read) ? "0" : scalar.site.text;
 }
 
-std::string folded(const ir::Scalar& scalar, Fold fold, const std::string& x, const std::string& part) {
+std::string folded(const Scalar& scalar, Fold fold, const std::string& x, const std::string& part) {
   // A row's share of an integer sum may overflow where the whole does not.
-  const std::string wraps = scalar.before->type.is_integer() && !scalar.is_bool ? "(swell_u64)" : "";
-  const char* const suffix = scalar.before->type.bytes == 4 ? "f" : "";
+  const std::string wraps = scalar.type.is_integer() && !scalar.is_bool ? "(swell_u64)" : "";
+  const char* const suffix = scalar.type.bytes == 4 ? "f" : "";
   switch (fold) {
     case Fold::kSum: return fmt::format("{0}{1} + {0}{2}", wraps, x, part);
     case Fold::kProduct: return fmt::format("{0}{1} * {0}{2}", wraps, x, part);
@@ -53,104 +58,95 @@ std::string folded(const ir::Scalar& scalar, Fold fold, const std::string& x, co
   }
 }
 
+void fold_rows(Printer& printer, const Rewrite& rewrite, const Scalar& scalar, const Role& role) {
+  const std::string &name = scalar.site.text, part = fmt::format("swell_rows_{}[swell_k]", name);
+  std::string followers;
+  for_each_scalar(rewrite, [&](const Scalar&, Name other, const Role& follows) {
+    if (follows.leader == &scalar - rewrite.nest.scalars.data())
+      followers += fmt::format(" {0} = swell_rows_{0}[swell_k];", other);
+  });
+  printer.open("for (swell_k = 0; swell_k < swell_row_count; swell_k++)");
+  if (followers.empty()) {
+    printer.line("{0} = (swell_type_{0})({1});", name, folded(scalar, role.fold, name, part));
+  } else {
+    printer.line("if ({1} {2}{3} {0}) {{ {0} = {1};{4} }}", name, part, role.fold == Fold::kMin ? '<' : '>',
+                 role.takes_ties ? "=" : "", followers);
+  }
+  printer.close();
+}
+
 }  // namespace
 
-std::vector<std::string> folded_names(const Rewrite& rewrite) {
-  std::vector<std::string> names;
-  for_each_scalar(rewrite, [&](const ir::Scalar&, const std::string& name, Fold fold) {
-    if (fold != Fold::kNone) names.push_back(name);
+std::vector<ir::Value> fold_invariants(const Rewrite& rewrite) {
+  std::vector<ir::Value> values;
+  for_each_scalar(rewrite, [&](const Scalar& scalar, Name, const Role& role) {
+    values.insert(values.end(), {known_start(scalar, role), known_result(scalar, role)});
+    for (const ir::Passage& passage : scalar.passages) std::ranges::copy(moves_of(passage), std::back_inserter(values));
   });
-  return names;
+  std::erase(values, nullptr);
+  return values;
 }
 
 std::string allocate_rows(Printer& printer, const Rewrite& rewrite) {
-  std::string rows =
-      rewrite.rank() > 1 ? "swell_n0" : fmt::format("(swell_n0 - 1) / {} + 1", cells_per_row(rewrite.nest));
-  for (int axis = 1; axis < rewrite.rank() - 1; ++axis) rows += fmt::format(" * swell_n{}", axis);
-  printer.line("const long swell_row_count = {};", rows);
-  std::string exist = "1";
-  for (const std::string& name : folded_names(rewrite)) {
-    printer.line("typedef __typeof__({0}) swell_type_{0};", name);
-    printer.line(
-        "swell_type_{0}* const swell_rows_{0} = (swell_type_{0}*)__builtin_malloc(swell_row_count * sizeof {0});",
-        name);
-    exist += " && swell_rows_" + name;
-  }
-  for_each_storage(rewrite, [&](const std::string& name, bool) {
-    printer.line("void* const swell_original_{} = {};", name, address_of(rewrite, name));
-    printer.line("void* const swell_last_{0} = sizeof {0} <= {1} ? __builtin_malloc(sizeof {0}) : 0;", name,
-                 ir::kMostPrivateBytes);
-    exist += " && swell_last_" + name;
+  declare_variable_types(printer, rewrite);
+  std::vector<std::string> arrays;
+  for_each_scalar(rewrite, [&](const Scalar& scalar, Name name, const Role& role) {
+    const std::string held =
+        fmt::format("swell_held[{}]", rewrite.held_for_scalar(&scalar - rewrite.nest.scalars.data()));
+    if (role.per_row) {
+      printer.line(
+          "swell_type_{0}* const swell_rows_{0} = (swell_type_{0}*)({1} = __builtin_malloc(swell_row_count * "
+          "sizeof(swell_type_{0})));",
+          name, held);
+    } else if (scalar.is_private_storage()) {
+      printer.line("void* const swell_original_{} = {};", name, address_of(rewrite, name));
+      printer.line("void* const swell_last_{0} = {1} = sizeof {0} <= {2} ? __builtin_malloc(sizeof {0}) : 0;", name,
+                   held, ir::kMostPrivateBytes);
+    } else {
+      if (role.ordered) printer.line("swell_type_{0} swell_total_{0} = {0};", name);
+      return;
+    }
+    arrays.push_back(held);
   });
-  return exist == "1" ? exist : exist.substr(std::string_view("1 && ").size());
+  return arrays.empty() ? "1" : fmt::format("{}", fmt::join(arrays, " && "));
 }
 
-void start_rows(Printer& printer, const Rewrite& rewrite) {
+void start_rows(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
   printer.line("long swell_k;");
-  for_each_scalar(rewrite, [&](const ir::Scalar& scalar, const std::string& name, Fold fold) {
-    if (fold == Fold::kNone) return;
-    // A scalar that every cell overwrites may have no value yet.
-    const bool overwritten = fold == Fold::kLast;
+  for_each_scalar(rewrite, [&](const Scalar& scalar, Name name, const Role& role) {
+    for (int axis = 0; axis < rewrite.rank(); ++axis) {
+      std::vector<std::string> moves;
+      for (const ir::Value move : moves_of(scalar.passages[axis])) moves.push_back("(long)" + invariants(move));
+      if (!moves.empty()) printer.line("const long swell_moves{}_{}[] = {{{}}};", axis, name, fmt::join(moves, ", "));
+    }
+    if (const ir::Value result = known_result(scalar, role)) invariants.define("swell_result_" + name, result);
+    const ir::Value known = known_start(scalar, role);
+    if (!role.per_row || (scalar.declared_in_nest && !known)) return;
     printer.line("const swell_type_{0} swell_start_{0} = (swell_type_{0}){1};", name,
-                 overwritten ? "0" : start_of(scalar, fold));
+                 known ? invariants(known) : start_of(rewrite, scalar, role));
     printer.line("for (swell_k = 0; swell_k < swell_row_count; swell_k++) swell_rows_{0}[swell_k] = swell_start_{0};",
                  name);
   });
 }
 
 void finish_variables(Printer& printer, const Rewrite& rewrite) {
-  for_each_scalar(rewrite, [&](const ir::Scalar& scalar, const std::string& name, Fold fold) {
-    if (fold == Fold::kLast) {
-      printer.line("{0} = swell_rows_{0}[swell_row_count - 1];", name);
-    } else if (fold != Fold::kNone) {
-      printer.line("for (swell_k = 0; swell_k < swell_row_count; swell_k++) {0} = (swell_type_{0})({1});", name,
-                   folded(scalar, fold, name, fmt::format("swell_rows_{}[swell_k]", name)));
-    }
-  });
-  for_each_storage(rewrite, [&](const std::string& name, bool read_later) {
-    if (read_later) printer.line("__builtin_memcpy(swell_original_{0}, swell_last_{0}, sizeof {0});", name);
+  for_each_scalar(rewrite, [&](const Scalar& scalar, Name name, const Role& role) {
+    if (role.fold == Fold::kNone || role.fold == Fold::kFollows) return;
+    if (scalar.is_private_storage())
+      return printer.line("__builtin_memcpy(swell_original_{0}, swell_last_{0}, sizeof {0});", name);
+    if (role.ordered) return printer.line("{0} = swell_total_{0};", name);
+    if (known_result(scalar, role)) return printer.line("{0} = (swell_type_{0})swell_result_{0};", name);
+    if (role.fold == Fold::kLast) return printer.line("{0} = swell_rows_{0}[swell_row_count - 1];", name);
+    fold_rows(printer, rewrite, scalar, role);
   });
   for (int axis = 0; axis < rewrite.rank(); ++axis) {
-    const ir::Loop& loop = rewrite.nest.loops[axis];
-    if (loop.declared_outside)
-      printer.line("{0} = ({1})(swell_first{2} + swell_n{2} * {3}L);", loop.site.text, loop.type_name, axis, loop.step);
-  }
-}
-
-void free_rows(Printer& printer, const Rewrite& rewrite) {
-  for (const std::string& name : folded_names(rewrite)) printer.line("__builtin_free(swell_rows_{});", name);
-  for_each_storage(rewrite,
-                   [&](const std::string& name, bool) { printer.line("__builtin_free(swell_last_{});", name); });
-}
-
-void load_scalars(Printer& printer, const Rewrite& rewrite, const std::string& prefix, const std::string& slot) {
-  for_each_scalar(rewrite, [&](const ir::Scalar&, const std::string& name, Fold fold) {
-    if (fold == Fold::kNone) {
-      printer.line("__typeof__({0}) {0};", name);
-    } else {
-      printer.line("swell_type_{0} {0} = {1}{0}[{2}];", name, prefix, slot);
+    const bool is_ragged = rewrite.schedule.ragged && axis + 1 == rewrite.rank();
+    if (rewrite.nest.loops[axis].declared_outside) {
+      printer.line(
+          "{} = {};", rewrite.nest.loops[axis].site.text,
+          rewrite.index_at(axis, is_ragged ? "swell_spans[2 * swell_row_count - 1]" : fmt::format("swell_n{}", axis)));
     }
-  });
-}
-
-void save_scalars(Printer& printer, const Rewrite& rewrite, const std::string& prefix, const std::string& slot) {
-  for (const std::string& name : folded_names(rewrite)) printer.line("{1}{0}[{2}] = {0};", name, prefix, slot);
-}
-
-void declare_storage(Printer& printer, const Rewrite& rewrite) {
-  for_each_storage(rewrite, [&](const std::string& name, bool) {
-    printer.line("enum {{ swell_alignment_{0} = __alignof__({0}) }};", name);
-    printer.line("__typeof__({0}) {0} __attribute__((__aligned__(swell_alignment_{0})));", name);
-    printer.line("__builtin_memcpy({1}, swell_original_{0}, sizeof {0});", name, address_of(rewrite, name));
-  });
-}
-
-void keep_last_storage(Printer& printer, const Rewrite& rewrite, const std::string& is_last) {
-  for_each_storage(rewrite, [&](const std::string& name, bool read_later) {
-    if (read_later)
-      printer.line("if ({1}) __builtin_memcpy(swell_last_{0}, {2}, sizeof {0});", name, is_last,
-                   address_of(rewrite, name));
-  });
+  }
 }
 
 }  // namespace swell::emit

@@ -99,6 +99,7 @@ std::string Invariants::expression(Value value) {
   switch (value->op) {
     case Op::kConstant: return literal(value);
     case Op::kSymbol: return fmt::format("({}){}", type, value->text);
+    case Op::kLoad:
     case Op::kFetch: {
       const std::string address = arg(0), name = fmt::format("swell_fetched_{}", value->id);
       printer_.line("{0} {1}; __builtin_memcpy(&{1}, (const void*){2}, sizeof {1});", type, name, address);

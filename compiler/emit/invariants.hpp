@@ -27,6 +27,8 @@ class Invariants {
   std::string operator()(ir::Value value);
   /// Declares a variable of this name for the value.
   void define(const std::string& name, ir::Value value);
+  /// Says how to write a value, such as an index, that is fixed at this place though not in the whole nest.
+  void give(ir::Value value, const std::string& expression) { names_[value] = expression; }
 
  private:
   std::string expression(ir::Value value);

@@ -14,23 +14,29 @@ using ir::Value;
 
 class CellPrinter {
  public:
-  CellPrinter(Printer& printer, const ir::Nest& nest, const ir::Schedule& schedule)
+  CellPrinter(Printer& printer, const ir::Schedule& schedule)
       : printer_(printer),
-        nest_(nest),
+        nest_(std::get<ir::LanePlan>(schedule.lanes).nest),
         schedule_(schedule),
         plan_(std::get<ir::LanePlan>(schedule.lanes)),
-        rank_(static_cast<int>(nest.loops.size())) {}
+        rank_(nest_.rank()) {}
 
   std::vector<Value> print() {
+    for (int w = 0; w < std::ssize(plan_.windows); ++w) {
+      const ir::Window& window = plan_.windows[w];
+      if (window.inherits)
+        store_staged(w, {}, define(vector_type(window.type), "old", staged(w, {-window.period, 0})), nullptr);
+    }
     for (const auto& [k, placement] : plan_.placements) {
       const ir::Access& access = nest_.accesses[k];
       access.is_store ? store(access, placement) : load(access, placement);
     }
     std::vector<std::pair<int, std::string>> scalars;
     for (int w = 0; w < std::ssize(plan_.windows); ++w) {
-      if (plan_.windows[w].scalar >= 0) scalars.emplace_back(w, lanes(nest_.scalars[plan_.windows[w].scalar].after));
+      if (plan_.windows[w].scalar >= 0)
+        scalars.emplace_back(w, lanes(nest_.scalars[plan_.windows[w].scalar].in_cell().end));
     }
-    for (const auto& [w, value] : scalars) store_staged(w, value, nullptr);
+    for (const auto& [w, value] : scalars) store_staged(w, {}, value, nullptr);
     return {invariants_.begin(), invariants_.end()};
   }
 
@@ -122,7 +128,9 @@ class CellPrinter {
       case Op::kIndex: return index(value);
       case Op::kCarried: {
         const auto window = std::ranges::find(plan_.windows, value->integer, &ir::Window::scalar);
-        return fmt::format("SWELL_LOAD({}, at_{})", type, window - plan_.windows.begin());
+        // A term of an ordered sum starts from nothing.
+        if (window->kind == ir::Window::kGrid) return lanes(nest_.graph->real(value->type, -0.0));
+        return staged(static_cast<int>(window - plan_.windows.begin()), {});
       }
       case Op::kConvert: return fmt::format("__builtin_convertvector(-{}, {})", arg(0), type);
       case Op::kNegate: return "-" + arg(0);
@@ -173,17 +181,28 @@ class CellPrinter {
     const std::string code = type_code({Type::kUnsigned, value->type.bytes}),
                       type = vector_type({Type::kUnsigned, value->type.bytes});
     return fmt::format("({})(SWELL_EACH({}, (swell_{})(swell_lane * {}L)) + (swell_{})({} + {} * {}L))",
-                       vector_type(value->type), type, code, growth * loop.step, code, scalar(loop.first), first,
-                       loop.step);
+                       vector_type(value->type), type, code, growth * loop.step(), code,
+                       scalar(schedule_.firsts[value->integer]), first, loop.step());
   }
 
   /// An expression of swell_lane.
-  std::string address(const ir::Address& address) {
-    std::string text = scalar(address.origin);
+  std::string linear(const ir::Linear& form) {
+    std::string text = scalar(form.origin);
     for (int axis = 0; axis < rank_; ++axis) {
-      if (ir::is_constant(address.strides[axis], 0)) continue;
+      if (ir::is_constant(form.strides[axis], 0)) continue;
       const auto [first, growth] = iteration(axis);
-      text += fmt::format(" + {} * ({} + {}L * swell_lane)", scalar(address.strides[axis]), first, growth);
+      text += fmt::format(" + {} * ({} + {}L * swell_lane)", scalar(form.strides[axis]), first, growth);
+    }
+    return text;
+  }
+
+  /// Likewise.
+  std::string address(const ir::Address& address) {
+    std::string text = linear(address.bytes);
+    if (address.table >= 0) {
+      const Value table = nest_.graph->leaf(Op::kSymbol, ir::kLong, 0, fmt::format("swell_table{}", address.table));
+      text += fmt::format(" + SWELL_ROW_AT((const long*){}, {}, {})", scalar(table),
+                          schedule_.tables[address.table].ring.size(), linear(address.entry));
     }
     for (const auto& [factor, value] : address.gathered)
       text += fmt::format(" + {} * (long){}[swell_lane]", scalar(factor), lanes(value));
@@ -194,6 +213,19 @@ class CellPrinter {
   std::string wanted(const ir::Access& access) {
     const std::string has_cell = "(!edge || active[swell_lane])";
     return ir::is_true(access.guard) ? has_cell : fmt::format("{} && {}[swell_lane]", has_cell, lanes(access.guard));
+  }
+
+  [[nodiscard]] std::string line_of(int window, const ir::Tap& tap) const {
+    const long steps = tap.column + schedule_.row_skew * tap.row;
+    if (steps == 0 || plan_.windows[window].kind == ir::Window::kPerRow) return fmt::format("at_{}", window);
+    return fmt::format("at_{0} {1} {2} * pitch_{0}", window, steps < 0 ? '-' : '+', std::abs(steps));
+  }
+
+  [[nodiscard]] std::string staged(int window, const ir::Tap& tap) const {
+    const Type type = plan_.windows[window].type;
+    if (tap.row == 0) return fmt::format("SWELL_LOAD({}, {})", vector_type(type), line_of(window, tap));
+    return fmt::format("SWELL_LOAD_SHIFTED({}, {}, {}, {})", vector_type(type), mask_type(type.bytes),
+                       line_of(window, tap), tap.row);
   }
 
   void load(const ir::Access& access, const ir::Placement& placement) {
@@ -207,25 +239,16 @@ class CellPrinter {
     }
     const ir::Window& window = plan_.windows[placement.window];
     const ir::Tap& tap = window.taps[placement.tap];
-    const long steps = tap.column + schedule_.row_skew * tap.row;
-    std::string at = fmt::format("at_{}", placement.window);
-    if (steps != 0 && window.kind != ir::Window::kPerRow)
-      at += fmt::format(" {} {} * pitch_{}", steps < 0 ? '-' : '+', std::abs(steps), placement.window);
     printer_.origin(access.site);
-    printer_.line("{}{} {} = {}; /* {} */", tap.certain ? "const " : "", type, name,
-                  tap.row == 0 ? fmt::format("SWELL_LOAD({}, {})", type, at)
-                               : fmt::format("SWELL_LOAD_SHIFTED({}, {}, {}, {})", type, mask_type(access.type.bytes),
-                                             at, tap.row),
+    printer_.line("{}{} {} = {}; /* {} */", tap.certain ? "const " : "", type, name, staged(placement.window, tap),
                   quoted(access.site.text));
     if (tap.certain) return;
     // Beside the plane, only what some cell is certain to touch was staged.
-    const ir::Tap& anchor = *std::ranges::find_if(window.taps, &ir::Tap::certain);
     const std::string when = wanted(access), where = address(placement.address);
     printer_.line(
         "if (edge) SWELL_GATHER({}, ((unsigned long)(first_row + swell_lane + {}L) >= (unsigned long){} || "
         "(unsigned long)(first_column - {}L * swell_lane + {}L) >= (unsigned long)columns) && {}, {});",
-        name, tap.row - anchor.row, scalar(schedule_.counts[rank_ - 2]), schedule_.row_skew, tap.column - anchor.column,
-        when, where);
+        name, tap.row, scalar(schedule_.counts[rank_ - 2]), schedule_.row_skew, tap.column, when, where);
   }
 
   void store(const ir::Access& access, const ir::Placement& placement) {
@@ -234,7 +257,7 @@ class CellPrinter {
       const Value guard = access.outcome || ir::is_true(access.guard) ? nullptr : access.guard;
       if (guard) mask(guard, access.type.bytes);
       printer_.origin(access.site);
-      return store_staged(placement.window, value, guard);
+      return store_staged(placement.window, plan_.windows[placement.window].taps[placement.tap], value, guard);
     }
     const std::string value = lanes(access.value), when = wanted(access), where = address(placement.address);
     printer_.origin(access.site);
@@ -243,15 +266,15 @@ class CellPrinter {
     printer_.line("SWELL_SCATTER({}, {}, {});", copy, when, where);
   }
 
-  void store_staged(int window, std::string value, Value guard) {
+  void store_staged(int window, const ir::Tap& tap, std::string value, Value guard) {
     const Type type = plan_.windows[window].type;
-    const std::string old =
-        define(vector_type(type), "old", fmt::format("SWELL_LOAD({}, at_{})", vector_type(type), window));
+    const std::string old = define(vector_type(type), "old", staged(window, tap));
     if (guard) value = define(vector_type(type), "t", select(type, mask(guard, type.bytes), value, old));
     const std::string stored =
         define(vector_type(type), "stored",
                fmt::format("edge ? {} : {}", select(type, active(type.bytes), value, old), value));
-    printer_.line("SWELL_STORE(at_{}, {});", window, stored);
+    printer_.line("SWELL_STORE({}{}, {});", line_of(window, tap),
+                  tap.row ? fmt::format(" + {}", tap.row * type.bytes) : "", stored);
   }
 
   Printer& printer_;
@@ -274,8 +297,8 @@ Type splat_type(Value invariant, const ir::LanePlan& plan) {
   return invariant->type == ir::kCondition ? Type{Type::kSigned, plan.widest} : invariant->type;
 }
 
-std::vector<Value> print_lane_cell(Printer& printer, const ir::Nest& nest, const ir::Schedule& schedule) {
-  return CellPrinter(printer, nest, schedule).print();
+std::vector<Value> print_lane_cell(Printer& printer, const ir::Schedule& schedule) {
+  return CellPrinter(printer, schedule).print();
 }
 
 }  // namespace swell::emit

@@ -17,7 +17,7 @@ namespace swell::emit {
 
 /// Prints the statements, for the loop that lane_function.cpp puts around them. Returns the invariants that they use:
 /// as `values.v<id>`, and splat over the lanes as `all_<id>`.
-std::vector<ir::Value> print_lane_cell(Printer& printer, const ir::Nest& nest, const ir::Schedule& schedule);
+std::vector<ir::Value> print_lane_cell(Printer& printer, const ir::Schedule& schedule);
 
 /// "vf64", and for the mask of the same width "vi64".
 std::string vector_type(ir::Type type);

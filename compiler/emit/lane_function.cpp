@@ -11,9 +11,9 @@ namespace {
 using ir::Value;
 using ir::Window;
 
-std::vector<Value> invariants_of(const ir::Nest& nest, const ir::Schedule& schedule) {
+std::vector<Value> invariants_of(const ir::Schedule& schedule) {
   Printer scratch(std::nullopt);
-  return print_lane_cell(scratch, nest, schedule);
+  return print_lane_cell(scratch, schedule);
 }
 
 // A wider instruction set than the flags ask for must not bring fused multiply-adds that the serial loop lacks.
@@ -26,7 +26,7 @@ std::string attributes(const Host& host, int width) {
   return list;
 }
 
-void print_prologue(Printer& printer, const ir::Nest& nest, const ir::Schedule& schedule, int number, int width) {
+void print_prologue(Printer& printer, const ir::Schedule& schedule, int number, int width) {
   const auto& plan = std::get<ir::LanePlan>(schedule.lanes);
   printer.line("enum {{ swell_vector_bytes = {}, lanes = {} }};", width, width / plan.widest);
   declare_types(printer, "v", std::to_string(width / plan.widest));
@@ -34,7 +34,7 @@ void print_prologue(Printer& printer, const ir::Nest& nest, const ir::Schedule& 
   printer.line("const struct swell_block block = chunk->block;");
   printer.line("const long columns = chunk->columns;");
   printer.line("const {0} lane = SWELL_EACH({0}, swell_lane);", mask_type(plan.widest));
-  for (const Value invariant : invariants_of(nest, schedule)) {
+  for (const Value invariant : invariants_of(schedule)) {
     const ir::Type type = splat_type(invariant, plan);
     if (type.bytes > plan.widest) continue;
     const std::string scalar =
@@ -54,7 +54,7 @@ void print_prologue(Printer& printer, const ir::Nest& nest, const ir::Schedule& 
   }
 }
 
-void print_steps(Printer& printer, const ir::Nest& nest, const ir::Schedule& schedule) {
+void print_steps(Printer& printer, const ir::Schedule& schedule) {
   const auto& plan = std::get<ir::LanePlan>(schedule.lanes);
   printer.line("long step, row;");
   printer.open("for (step = 0; step < block.steps; step++)");
@@ -72,8 +72,8 @@ void print_steps(Printer& printer, const ir::Nest& nest, const ir::Schedule& sch
     if (window.kind == Window::kGrid)
       printer.line("SWELL_PREFETCH(ahead_{}, step, row, lanes, {:d});", w, window.use != Window::kRead);
   }
-  print_lane_cell(printer, nest, schedule);
-  printer.origin(nest.directive.site);
+  print_lane_cell(printer, schedule);
+  printer.origin(plan.nest.directive.site);
   printer.close();
   printer.close();
 }
@@ -95,32 +95,31 @@ Host host_of(const std::set<std::string>& macros, const std::vector<std::string>
   return host;
 }
 
-std::vector<Value> lane_values(const ir::Nest& nest, const ir::Schedule& schedule) {
-  std::vector<Value> values = invariants_of(nest, schedule);
+std::vector<Value> lane_values(const ir::Schedule& schedule) {
+  std::vector<Value> values = invariants_of(schedule);
   std::erase_if(values, [](Value value) { return ir::is_constant(value); });
   return values;
 }
 
-void print_lane_functions(Printer& printer, const ir::Nest& nest, const ir::Schedule& schedule, const Host& host,
-                          int number) {
+void print_lane_functions(Printer& printer, const ir::Schedule& schedule, const Host& host, int number) {
+  const ir::Nest& nest = std::get<ir::LanePlan>(schedule.lanes).nest;
   printer.origin(nest.directive.site);
   printer.line("");
   printer.line("/* The lanes of the nest at {} line {}. */", quoted(nest.directive.site.file),
                nest.directive.site.line);
   printer.open("struct swell_values_{}", number);
   printer.line("char present;");
-  for (const Value value : lane_values(nest, schedule))
-    printer.line("swell_{} v{};", type_code(value->type), value->id);
+  for (const Value value : lane_values(schedule)) printer.line("swell_{} v{};", type_code(value->type), value->id);
   printer.close(";");
   for (const int width : host.vector_widths) {
     printer.line("");
     printer.line("__attribute__((always_inline, {}))", attributes(host, width));
     printer.open("SWELL_INLINE void swell_steps_{}_{}(const struct swell_chunk* chunk, const int edge)", number, width);
-    print_prologue(printer, nest, schedule, number, width);
-    print_steps(printer, nest, schedule);
+    print_prologue(printer, schedule, number, width);
+    print_steps(printer, schedule);
     printer.close();
     printer.line("");
-    printer.line("__attribute__(({}))", attributes(host, width));
+    printer.line("__attribute__((unused, {}))", attributes(host, width));
     printer.open("static void swell_lanes_{}_{}(const struct swell_chunk* chunk)", number, width);
     printer.line("if (chunk->edge) swell_steps_{0}_{1}(chunk, 1); else swell_steps_{0}_{1}(chunk, 0);", number, width);
     printer.close();

@@ -21,10 +21,9 @@ struct Host {
 Host host_of(const std::set<std::string>& macros, const std::vector<std::string>& flags);
 
 /// The members of `struct swell_values_<number>`, which the caller must fill.
-std::vector<ir::Value> lane_values(const ir::Nest& nest, const ir::Schedule& schedule);
+std::vector<ir::Value> lane_values(const ir::Schedule& schedule);
 
 /// Defines that struct and `swell_lanes_<number>_<width>`.
-void print_lane_functions(Printer& printer, const ir::Nest& nest, const ir::Schedule& schedule, const Host& host,
-                          int number);
+void print_lane_functions(Printer& printer, const ir::Schedule& schedule, const Host& host, int number);
 
 }  // namespace swell::emit

@@ -2,40 +2,76 @@
 
 #include "emit/folds.hpp"
 #include "emit/targets.hpp"
+#include "emit/variables.hpp"
 
 namespace swell::emit {
 namespace {
 
 using ir::Window;
 
+std::string listed(const std::vector<ir::Value>& values, Invariants& invariants) {
+  std::vector<std::string> parts;
+  parts.reserve(values.size());
+  for (const ir::Value value : values) parts.push_back(invariants(value));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::vector<std::string> ordered_sums(const Rewrite& rewrite) {
+  std::vector<std::string> names;
+  for_each_scalar(rewrite, [&](const ir::Scalar&, const std::string& name, const ir::Role& role) {
+    if (role.ordered) names.push_back(name);
+  });
+  return names;
+}
+
+// Of an array that has `row_length` elements for each row of the nest.
+std::string strides_by_row(const Rewrite& rewrite, const std::string& row_length, long size, long column_stride) {
+  std::string stride = fmt::format("{} * {}L", row_length, size),
+              strides = fmt::format("{}, {}", stride, column_stride);
+  for (int axis = rewrite.rank() - 2; axis > 0; --axis)
+    strides.insert(0, (stride += fmt::format(" * swell_n{}", axis)) + ", ");
+  return strides;
+}
+
 std::string window_entry(Printer& printer, const Rewrite& rewrite, const Window& window, std::size_t number,
                          Invariants& invariants) {
   constexpr const char* kKinds[] = {"SWELL_GRID", "SWELL_PER_ROW", "SWELL_PER_COLUMN"};
-  constexpr const char* kUses[] = {"SWELL_READ", "SWELL_UPDATE", "SWELL_PRODUCE"};
+  constexpr const char* kUses[] = {"SWELL_READ", "SWELL_UPDATE", "SWELL_PRODUCE", "SWELL_SPREAD"};
   std::vector<std::string> taps;
   taps.reserve(window.taps.size());
   for (const ir::Tap& tap : window.taps)
     taps.push_back(fmt::format("{{{}, {}, {:d}}}", tap.row, tap.column, tap.certain));
   printer.line("const struct swell_tap swell_taps{}[] = {{{}}};", number, fmt::join(taps, ", "));
-  std::string origin;
-  std::vector<std::string> strides;
+  std::string origin = "0", strides, rows = "0";
+  long sum = 0;
   if (window.scalar < 0) {
-    origin = invariants(window.centre.origin);
-    for (const ir::Value stride : window.centre.strides) strides.push_back(invariants(stride));
+    origin = invariants(window.centre.bytes.origin);
+    strides = listed(window.centre.bytes.strides, invariants);
+  } else if (const std::string& name = rewrite.nest.scalars[window.scalar].site.text; window.kind == Window::kPerRow) {
+    origin = "swell_rows_" + name;
+    strides = strides_by_row(rewrite, "1", window.type.bytes, 0);
   } else {
-    origin = "swell_rows_" + rewrite.nest.scalars[window.scalar].site.text;
-    strides = {fmt::format("{}L", window.type.bytes), "0"};
-    for (int axis = rewrite.rank() - 2; axis > 0; --axis)
-      strides.insert(strides.begin(), fmt::format("{} * swell_n{}", strides[0], axis));
+    const std::vector<std::string> sums = ordered_sums(rewrite);
+    sum = 1 + (std::ranges::find(sums, name) - sums.begin());
+    strides = strides_by_row(rewrite, fmt::format("SWELL_TERM_PITCH(swell_n{})", rewrite.rank() - 1), window.type.bytes,
+                             window.type.bytes);
   }
-  return fmt::format("{{(char*){}, {{{}}}, {}, {}, {}, {}, swell_taps{}}}", origin, fmt::join(strides, ", "),
-                     window.type.bytes, kKinds[window.kind], kUses[window.use], window.taps.size(), number);
+  if (const int table = window.centre.table; table >= 0) {
+    const std::string first = invariants(window.centre.entry.origin),
+                      steps = listed(window.centre.entry.strides, invariants);
+    printer.line("const struct swell_rows swell_lookup{} = {{swell_table{}, {}, {}, {{{}}}}};", number, table,
+                 rewrite.schedule.tables[table].ring.size(), first, steps);
+    rows = fmt::format("&swell_lookup{}", number);
+  }
+  return fmt::format("{{(char*){}, {{{}}}, {}, {}, {}, {}, swell_taps{}, {}, {}, {}}}", origin, strides,
+                     window.type.bytes, kKinds[window.kind], kUses[window.use], window.taps.size(), number, rows,
+                     window.period, sum);
 }
 
 void describe_lanes(Printer& printer, const Rewrite& rewrite, const ir::LanePlan& plan, const Host& host,
                     Invariants& invariants) {
   std::vector<std::string> values = {"1"}, windows, functions;
-  for (const ir::Value value : lane_values(rewrite.nest, rewrite.schedule))
+  for (const ir::Value value : lane_values(rewrite.schedule))
     values.push_back(fmt::format("(swell_{}){}", type_code(value->type), invariants(value)));
   windows.reserve(plan.windows.size());
   for (const Window& window : plan.windows)
@@ -50,9 +86,13 @@ void describe_lanes(Printer& printer, const Rewrite& rewrite, const ir::LanePlan
     for (const std::string& window : windows) printer.line("{},", window);
     printer.close(";");
   }
-  printer.line("const struct swell_lanes swell_vectors = {{{{{}}}, {}, {}, {}, {}, {}, &swell_given}};",
+  if (plan.rim) {
+    printer.line("const struct swell_rim swell_border = {{{}, {}, {}, {}}};", plan.rim->top, plan.rim->bottom,
+                 plan.rim->left, plan.rim->right);
+  }
+  printer.line("const struct swell_lanes swell_vectors = {{{{{}}}, {}, {}, {}, {}, {}, &swell_given, {}}};",
                fmt::join(functions, ", "), plan.widest, plan.margin, plan.lane_by_lane, windows.size(),
-               windows.empty() ? "0" : "swell_windows");
+               windows.empty() ? "0" : "swell_windows", plan.rim ? "&swell_border" : "0");
 }
 
 void describe_nest(Printer& printer, const Rewrite& rewrite, bool on_lanes) {
@@ -61,28 +101,34 @@ void describe_nest(Printer& printer, const Rewrite& rewrite, bool on_lanes) {
   extent.reserve(rewrite.rank());
   for (int axis = 0; axis < rewrite.rank(); ++axis) extent.push_back(fmt::format("swell_n{}", axis));
   if (rewrite.rank() == 1) extent = {"swell_row_count", std::to_string(cells_per_row(rewrite.nest))};
-  printer.line("const struct swell_nest swell_what = {{{}, {{{}}}, {:d}, {}, {}, {}, {}, {}, {}, {}}};", extent.size(),
-               fmt::join(extent, ", "), schedule.coupled, schedule.tile_skew, schedule.row_skew,
+  std::vector<std::string> sums, distances;
+  for (const std::string& name : ordered_sums(rewrite))
+    sums.push_back(fmt::format("{{&swell_total_{0}, sizeof {0}}}", name));
+  if (!sums.empty()) printer.line("const struct swell_sum swell_sums[] = {{{}}};", fmt::join(sums, ", "));
+  if (rewrite.shuffled) {
+    for (const std::vector<long>& distance : *rewrite.nest.directive.promise)
+      distances.push_back(fmt::format("{{{}}}", fmt::join(distance, ", ")));
+    printer.line("const int swell_promise[][SWELL_MAX_RANK] = {{{}}};", fmt::join(distances, ", "));
+  }
+  const std::string rest = fmt::format(
+      "{}, {}, {}, {}, {}", schedule.ragged ? "swell_spans, (long)(swell_cells / swell_row_count) + 1" : "0, 0",
+      sums.size(), sums.empty() ? "0" : "swell_sums", distances.size(), distances.empty() ? "0" : "swell_promise");
+  printer.line("const struct swell_nest swell_what = {{{}, {{{}}}, {:d}, {}, {}, {}, {}, {}, {}, {}, {}}};",
+               extent.size(), fmt::join(extent, ", "), schedule.coupled, schedule.tile_skew, schedule.row_skew,
                schedule.diagonal ? "SWELL_DIAGONAL" : "SWELL_ROW_MAJOR", rewrite.nest.cost, schedule.latency,
-               on_lanes ? "&swell_vectors" : "0", runtime_name(rewrite.nest));
+               on_lanes ? "&swell_vectors" : "0", runtime_name(rewrite.nest), rest);
 }
 
 void print_row_major_block(Printer& printer, const Rewrite& rewrite) {
   const int row_axis = rewrite.rank() - 2;
   printer.open("for (swell_r = 0; swell_r < swell_height; swell_r++)");
   if (row_axis < 0) {
-    const long length = cells_per_row(rewrite.nest);
-    printer.line("const long swell_begin_at = (swell_row + swell_r) * {} + swell_column;", length);
-    printer.line(
-        "const long swell_end_at = swell_n0 - swell_begin_at < swell_steps ? swell_n0 : swell_begin_at + swell_steps;");
+    printer.line("const long swell_from = (swell_row + swell_r) * {} + swell_column;", cells_per_row(rewrite.nest));
   } else {
     printer.line("const long swell_x{} = swell_row + swell_r, swell_from = swell_column - {} * swell_r;", row_axis,
                  rewrite.schedule.row_skew);
-    printer.line("const long swell_begin_at = swell_from > 0 ? swell_from : 0;");
-    printer.line(
-        "const long swell_end_at = swell_from + swell_steps < swell_n{0} ? swell_from + swell_steps : swell_n{0};",
-        row_axis + 1);
   }
+  printer.line("const long swell_to = swell_from + swell_steps;");
   print_row(printer, rewrite, row_number(rewrite, "swell_row + swell_r"));
   printer.close();
 }
@@ -91,7 +137,7 @@ void print_row_major_block(Printer& printer, const Rewrite& rewrite) {
 void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
   const int row_axis = rewrite.rank() - 2, skew = rewrite.schedule.row_skew;
   const std::string row = row_number(rewrite, "swell_row + swell_r");
-  for (const std::string& name : folded_names(rewrite)) {
+  for (const std::string& name : saved_names(rewrite)) {
     printer.line("swell_type_{0} swell_own_{0}[SWELL_DIAGONAL_ROWS];", name);
     printer.line("for (swell_r = 0; swell_r < swell_height; swell_r++) swell_own_{0}[swell_r] = swell_rows_{0}[{1}];",
                  name, row);
@@ -104,15 +150,15 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
     printer.line("swell_prefetch_diagonal({0}, swell_stream{1}[{2}], swell_stream{1}[{3}], swell_column);", first, k,
                  row_axis + 1, row_axis + 2);
   }
-  printer.line("const long swell_end_at = swell_end_row(swell_column, swell_height, {});", skew);
-  printer.open("for (swell_r = swell_first_row(swell_column, swell_n{}, {}); swell_r < swell_end_at; swell_r++)",
+  printer.line("const long swell_end_r = swell_end_row(swell_column, swell_height, {});", skew);
+  printer.open("for (swell_r = swell_first_row(swell_column, swell_n{}, {}); swell_r < swell_end_r; swell_r++)",
                row_axis + 1, skew);
   printer.line("const long swell_x{} = swell_row + swell_r, swell_x{} = swell_column - {} * swell_r;", row_axis,
                row_axis + 1, skew);
-  print_cell(printer, rewrite, "swell_own_", "swell_r");
+  print_cell(printer, rewrite, {"swell_own_", "swell_r"});
   printer.close();
   printer.close();
-  for (const std::string& name : folded_names(rewrite)) {
+  for (const std::string& name : saved_names(rewrite)) {
     printer.line("for (swell_r = 0; swell_r < swell_height; swell_r++) swell_rows_{0}[{1}] = swell_own_{0}[swell_r];",
                  name, row);
   }
@@ -131,6 +177,9 @@ void print_team(Printer& printer, const Rewrite& rewrite) {
                rewrite.rank() > 2 ? "swell_x0, " : "", rewrite.rank() > 3 ? "swell_x1, " : "");
   printer.line("swell_unpack(swell_next, &{}, &{}, &swell_row, &swell_height, &swell_column, &swell_steps);", outer[0],
                outer[1]);
+  int sum = 0;
+  for (const std::string& name : ordered_sums(rewrite))
+    printer.line("const long swell_terms_{} = swell_terms(swell_self, {});", name, sum++);
   rewrite.schedule.diagonal ? print_diagonal_block(printer, rewrite) : print_row_major_block(printer, rewrite);
   printer.close();
   if (may_throw) {
@@ -152,14 +201,16 @@ std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite) {
   std::vector<ir::Address> addresses = rewrite.schedule.streams;
   std::vector<ir::Value> values;
   if (const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes)) {
-    values = lane_values(rewrite.nest, rewrite.schedule);
+    values = lane_values(rewrite.schedule);
     for (const Window& window : plan->windows) {
       if (window.scalar < 0) addresses.push_back(window.centre);
     }
   }
   for (const ir::Address& address : addresses) {
-    values.push_back(address.origin);
-    values.insert(values.end(), address.strides.begin(), address.strides.end());
+    for (const ir::Linear& part : {address.bytes, address.entry}) {
+      if (part.origin) values.push_back(part.origin);
+      values.insert(values.end(), part.strides.begin(), part.strides.end());
+    }
   }
   return values;
 }
@@ -168,14 +219,14 @@ void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host,
   const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
   if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
   for (std::size_t k = 0; k < rewrite.schedule.streams.size(); ++k) {
-    std::vector<std::string> parts = {invariants(rewrite.schedule.streams[k].origin)};
-    for (const ir::Value stride : rewrite.schedule.streams[k].strides) parts.push_back(invariants(stride));
-    printer.line("const long swell_stream{}[] = {{{}}};", k, fmt::join(parts, ", "));
+    const ir::Linear& stream = rewrite.schedule.streams[k].bytes;
+    const std::string origin = invariants(stream.origin), strides = listed(stream.strides, invariants);
+    printer.line("const long swell_stream{}[] = {{{}, {}}};", k, origin, strides);
   }
   describe_nest(printer, rewrite, plan != nullptr);
   printer.line("struct swell_sweep* const swell_run = swell_begin(&swell_what, 0);");
   printer.open("if (swell_run)");
-  start_rows(printer, rewrite);
+  start_rows(printer, rewrite, invariants);
   printer.open("if (!swell_run_alone(swell_run))");
   print_team(printer, rewrite);
   printer.close();
@@ -183,7 +234,7 @@ void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host,
     printer.open("try");
     printer.line("swell_end(swell_run);");
     printer.close(" catch (...) {");
-    free_rows(printer, rewrite);
+    free_held(printer, rewrite);
     printer.line("throw;");
     printer.close();
   } else {

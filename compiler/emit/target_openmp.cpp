@@ -9,8 +9,7 @@ void print_independent_rows(Printer& printer, const Rewrite& rewrite) {
   printer.line("long swell_r;");
   printer.line("#pragma omp for");
   printer.open("for (swell_r = 0; swell_r < swell_row_count; swell_r++)");
-  printer.line("const long swell_begin_at = swell_r * {};", length);
-  printer.line("const long swell_end_at = swell_n0 - swell_begin_at < {0} ? swell_n0 : swell_begin_at + {0};", length);
+  printer.line("const long swell_from = swell_r * {0}, swell_to = swell_from + {0};", length);
   print_row(printer, rewrite, "swell_r");
   printer.close();
 }
@@ -46,14 +45,14 @@ void print_hyperplanes(Printer& printer, const Rewrite& rewrite) {
   printer.open("for (swell_left0 = 0; swell_left0 <= {}; swell_left0++)", reach_from(rewrite, 0));
   for (int axis = 0; axis < last; ++axis) open_loop(printer, rewrite, axis);
   printer.line("const long swell_x{0} = swell_left{0};", last);
-  print_cell(printer, rewrite, "swell_rows_", row_number(rewrite, fmt::format("swell_x{}", last - 1)));
+  print_cell(printer, rewrite, {"swell_rows_", "swell_row_number"});
   for (int axis = 0; axis <= last; ++axis) printer.close();
 }
 
 }  // namespace
 
-void print_openmp_sweep(Printer& printer, const Rewrite& rewrite) {
-  start_rows(printer, rewrite);
+void print_openmp_sweep(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
+  start_rows(printer, rewrite, invariants);
   open_team(printer, rewrite, "");
   rewrite.rank() == 1 ? print_independent_rows(printer, rewrite) : print_hyperplanes(printer, rewrite);
   printer.close();

@@ -14,7 +14,7 @@ std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite);
 void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants);
 
 /// Hyperplane order, with a barrier for each: plain OpenMP that needs no runtime.
-void print_openmp_sweep(Printer& printer, const Rewrite& rewrite);
+void print_openmp_sweep(Printer& printer, const Rewrite& rewrite, Invariants& invariants);
 
 /// The nest's name in the runtime's messages, as a literal.
 std::string runtime_name(const ir::Nest& nest);

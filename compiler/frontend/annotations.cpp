@@ -1,85 +1,18 @@
 #include "frontend/annotations.hpp"
 
-#include <clang/AST/DeclFriend.h>
-#include <clang/AST/DeclTemplate.h>
-#include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 
+#include "frontend/finder.hpp"
+#include "frontend/instances.hpp"
 #include "frontend/lowering.hpp"
 #include "frontend/sites.hpp"
 #include "frontend/structure.hpp"
-#include "frontend/walk.hpp"
 
 namespace swell::frontend {
 namespace {
 
 using ir::Reason;
 using ir::Refusal;
-
-struct Found {
-  const clang::Stmt* statement = nullptr;
-  std::vector<const clang::Stmt*> around = {};  // Outermost first.
-  const clang::Stmt* outermost_body = nullptr;
-  const clang::FunctionDecl* function = nullptr;  // The innermost, which may be a lambda's.
-  bool in_field = false;                          // GCC cannot parse OpenMP in a default member initialiser.
-};
-
-/// Fills in the statements that begin at the keys of `wanted`.
-class Finder {
- public:
-  Finder(const clang::SourceManager& sources, std::map<clang::SourceLocation, Found>& wanted)
-      : sources_(sources), wanted_(wanted) {}
-
-  void search(const clang::Decl* declaration) {
-    if (!declaration || !encloses_wanted(declaration)) return;
-    if (const auto* pattern = llvm::dyn_cast<clang::TemplateDecl>(declaration))
-      return search(pattern->getTemplatedDecl());
-    if (const auto* befriended = llvm::dyn_cast<clang::FriendDecl>(declaration))
-      return search(befriended->getFriendDecl());
-    if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration); variable && variable->isFileVarDecl()) {
-      search_body(variable->getInit(), nullptr);
-    }
-    if (const auto* field = llvm::dyn_cast<clang::FieldDecl>(declaration))
-      search_body(field->getInClassInitializer(), nullptr, true);
-    if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(declaration)) {
-      for (const clang::CXXCtorInitializer* start : constructor->inits()) search_body(start->getInit(), constructor);
-    }
-    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
-      if (function->doesThisDeclarationHaveABody()) search_body(function->getBody(), function);
-    }
-    if (const auto* context = llvm::dyn_cast<clang::DeclContext>(declaration)) {
-      for (const clang::Decl* member : context->decls()) search(member);
-    }
-  }
-
- private:
-  [[nodiscard]] bool encloses_wanted(const clang::Decl* declaration) const {
-    if (llvm::isa<clang::TranslationUnitDecl>(declaration)) return true;
-    if (declaration->getSourceRange().isInvalid()) return false;
-    const clang::CharSourceRange range = sources_.getExpansionRange(declaration->getSourceRange());
-    return llvm::any_of(wanted_, [&](const auto& entry) {
-      return sources_.isPointWithin(sources_.getExpansionLoc(entry.first), range.getBegin(), range.getEnd());
-    });
-  }
-
-  void search_body(const clang::Stmt* body, const clang::FunctionDecl* function, bool in_field = false) {
-    walk(body, [&](Trail trail) {
-      if (llvm::isa<clang::Expr, clang::CapturedStmt, clang::AttributedStmt>(trail.back()) || trail.size() < 2)
-        return true;
-      const auto entry = wanted_.find(trail.back()->getBeginLoc());
-      if (entry == wanted_.end() || entry->second.statement) return true;
-      entry->second = {trail.back(), trail.drop_back().vec(), body, function, in_field};
-      for (const clang::Stmt* outer : trail) {
-        if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(outer))
-          entry->second.function = lambda->getCallOperator();
-      }
-      return true;
-    });
-  }
-
-  const clang::SourceManager& sources_;
-  std::map<clang::SourceLocation, Found>& wanted_;
-};
 
 // A lambda is constexpr whenever it can be, so only what it stands in counts.
 bool may_run_when_compiling(const clang::FunctionDecl& function) {
@@ -112,8 +45,72 @@ std::optional<Refusal> error_in(const Compilation& compilation, const ir::Direct
   return std::nullopt;
 }
 
-ir::Nest read_nest(const Compilation& compilation, const Recording& recording, const Pragma& pragma, const Found& found,
-                   ir::Annotation& annotation) {
+// The nest in one function that is not a template.
+ir::Nest read_nest(const Compilation& compilation, const ir::Directive& directive, const Found& found) {
+  const clang::ASTContext& context = compilation.context;
+  if (llvm::any_of(found.around, forbids_a_team)) throw Refusal{Reason::kOtherPragma, directive.site};
+  if (found.in_field || may_run_when_compiling(*found.function)) throw Refusal{Reason::kInConstexpr, directive.site};
+  if (file_range(context, found.statement).isInvalid()) throw Refusal{Reason::kInMacro, directive.site};
+  const std::vector<Level> levels = find_levels(context, found.statement, directive.depth);
+  const Surroundings surroundings(compilation, *found.function, found.outermost_body, found.statement);
+  ir::Nest nest = lower_nest(surroundings, directive, levels);
+  nest.may_use_statics = context.getLangOpts().CPlusPlus || !found.function->isInlined() ||
+                         found.function->getStorageClass() == clang::SC_Static;
+  return nest;
+}
+
+// What a statement of a template has become in its instantiations, and the function that was instantiated for each.
+std::vector<std::pair<Found, const clang::FunctionDecl*>> instantiations_of(const Compilation& compilation,
+                                                                            const Found& pattern) {
+  const clang::SourceManager& sources = compilation.context.getSourceManager();
+  const clang::SourceLocation begin = pattern.statement->getBeginLoc();
+  std::vector<std::pair<Found, const clang::FunctionDecl*>> all;
+  for (const clang::FunctionDecl* function : compilation.instantiations) {
+    const clang::CharSourceRange body = sources.getExpansionRange(function->getBody()->getSourceRange());
+    if (body.isInvalid() || !sources.isPointWithin(sources.getExpansionLoc(begin), body.getBegin(), body.getEnd()))
+      continue;
+    Wanted wanted = {{begin, {}}};
+    find_statements(function, wanted);
+    const Found& found = wanted[begin];
+    const auto is_known = [&](const auto& entry) { return entry.first.function == found.function; };
+    if (found.statement && !found.function->isDependentContext() && llvm::none_of(all, is_known))
+      all.emplace_back(found, function);
+  }
+  return all;
+}
+
+std::vector<ir::Instance> read_instances(const Compilation& compilation, const ir::Directive& directive,
+                                         const Found& found) {
+  constexpr std::size_t kMostInstances = 32;
+  const auto attempt = [&](const Found& where) -> std::variant<ir::Nest, Refusal> {
+    try {
+      return read_nest(compilation, directive, where);
+    } catch (const Refusal& refusal) {
+      return refusal;
+    }
+  };
+  if (!found.function->isDependentContext()) return {{{}, {}, attempt(found)}};
+  const auto all = instantiations_of(compilation, found);
+  if (all.size() > kMostInstances) throw Refusal{Reason::kTooLarge, directive.site};
+  std::vector<const clang::FunctionDecl*> functions;
+  for (const auto& [where, function] : all) functions.push_back(where.function);
+  const auto conditions =
+      conditions_for(*found.function, functions,
+                     compilation.context.getSourceManager().getExpansionLoc(found.statement->getBeginLoc()));
+  std::vector<ir::Instance> instances;
+  for (const auto& [entry, condition] : llvm::zip(all, conditions)) {
+    std::string name;
+    llvm::raw_string_ostream stream(name);
+    entry.second->getNameForDiagnostic(stream, compilation.context.getPrintingPolicy(), true);
+    instances.push_back({name, condition.value_or(""), Refusal{Reason::kInTemplate, directive.site}});
+    if (condition) instances.back().nest = attempt(entry.first);
+  }
+  return instances;
+}
+
+// Sets where the annotation's text lies. Throws ir::Refusal if that text cannot be rewritten.
+void locate(const Compilation& compilation, Recording& recording, const Pragma& pragma, const Found& found,
+            ir::Annotation& annotation) {
   const clang::SourceManager& sources = compilation.context.getSourceManager();
   const ir::Site& site = pragma.directive.site;
   if (pragma.obstacle) throw Refusal{*pragma.obstacle, site};
@@ -121,38 +118,29 @@ ir::Nest read_nest(const Compilation& compilation, const Recording& recording, c
       !llvm::isa<clang::CompoundStmt>(found.statement)) {
     throw Refusal{Reason::kOtherPragma, site};
   }
-  if (llvm::any_of(found.around, forbids_a_team)) throw Refusal{Reason::kOtherPragma, site};
-  if (found.function->isDependentContext()) throw Refusal{Reason::kInTemplate, site};
-  if (found.in_field || may_run_when_compiling(*found.function)) throw Refusal{Reason::kInConstexpr, site};
   if (recording.obstacle) throw Refusal(*recording.obstacle);
-
-  const std::vector<const clang::ForStmt*> loops =
-      perfect_loops(compilation.context, found.statement, pragma.directive.depth);
   const clang::CharSourceRange whole = file_range(compilation.context, found.statement);
-  const clang::CharSourceRange body = file_range(compilation.context, loops.back()->getBody());
   const auto file = recording.file_of.find(sources.getFileID(pragma.end));
-  if (whole.isInvalid() || body.isInvalid() || file == recording.file_of.end() ||
-      sources.getFileID(whole.getBegin()) != file->first) {
+  if (whole.isInvalid() || file == recording.file_of.end() || sources.getFileID(whole.getBegin()) != file->first)
     throw Refusal{Reason::kInMacro, site};
-  }
   for (const clang::SourceLocation counter : recording.counters) {
-    if (sources.isPointWithin(counter, body.getBegin(), body.getEnd()))
+    if (sources.isPointWithin(counter, whole.getBegin(), whole.getEnd()))
       throw Refusal{Reason::kCannotCopy, site_at(sources, counter, "__COUNTER__")};
   }
-  require_copyable(compilation.context, pragma.end, whole, body, loops.back()->getBody());
-
-  const Surroundings surroundings(compilation, *found.function, found.outermost_body, found.statement);
-  ir::Nest nest = lower_nest(surroundings, pragma.directive, loops);
-  nest.body = {sources.getFileOffset(body.getBegin()), sources.getFileOffset(body.getEnd()),
-               site_at(sources, body.getBegin())};
-  nest.may_use_statics = compilation.context.getLangOpts().CPlusPlus || !found.function->isInlined() ||
-                         found.function->getStorageClass() == clang::SC_Static;
+  const auto is_offloaded = [&](const clang::Stmt* outer) {
+    return recording.offloaded.contains(outer->getBeginLoc());
+  };
+  if (is_offloaded(found.statement) || llvm::any_of(found.around, is_offloaded))
+    throw Refusal{Reason::kOffloaded, site};
+  require_plain_lines(compilation.context, pragma.end, whole.getEnd());
   annotation.file = file->second;
   annotation.begin = sources.getFileOffset(pragma.end);
   annotation.end = sources.getFileOffset(whole.getEnd());
   annotation.at_begin = site_at(sources, pragma.end);
   annotation.at_end = site_at(sources, whole.getEnd());
-  return nest;
+  for (const clang::CharSourceRange line : recording.acc_loops) {
+    if (sources.isPointWithin(line.getBegin(), pragma.end, whole.getEnd())) recording.blank(sources, line);
+  }
 }
 
 }  // namespace
@@ -161,11 +149,11 @@ void read_annotations(const Compilation& compilation, Recording& recording) {
   if (!plan_pasting(recording.headers, recording.unit.files) && !recording.obstacle) {
     recording.obstacle = Refusal{Reason::kFixedHeader, {}};
   }
-  std::map<clang::SourceLocation, Found> statements;
+  Wanted statements;
   for (const Pragma& pragma : recording.pragmas) {
     if (pragma.next_token.isValid()) statements[pragma.next_token];
   }
-  Finder(compilation.context.getSourceManager(), statements).search(compilation.context.getTranslationUnitDecl());
+  find_statements(compilation.context.getTranslationUnitDecl(), statements);
   for (const Pragma& pragma : recording.pragmas) {
     const Found& found = statements[pragma.next_token];
     if (const std::optional<Refusal> error = error_in(compilation, pragma.directive, found)) {
@@ -175,9 +163,31 @@ void read_annotations(const Compilation& compilation, Recording& recording) {
     ir::Annotation& annotation = recording.unit.annotations.emplace_back();
     annotation.site = pragma.directive.site;
     try {
-      annotation.nest = read_nest(compilation, recording, pragma, found, annotation);
+      locate(compilation, recording, pragma, found, annotation);
+      annotation.instances = read_instances(compilation, pragma.directive, found);
     } catch (const Refusal& refusal) {
-      annotation.nest = refusal;
+      annotation.instances = {{{}, {}, refusal}};
+    }
+  }
+}
+
+void read_candidates(const Compilation& compilation, Recording& recording) {
+  const clang::SourceManager& sources = compilation.context.getSourceManager();
+  const auto is_annotated = [&](const clang::Stmt* statement) {
+    return llvm::any_of(recording.pragmas, [&](const Pragma& p) { return p.next_token == statement->getBeginLoc(); });
+  };
+  for (const Found& found : find_loops(compilation.context.getTranslationUnitDecl())) {
+    if (!found.function || is_annotated(found.statement) || llvm::any_of(found.around, is_annotated)) continue;
+    std::vector<ir::Nest>& nests = recording.unit.candidates.emplace_back();
+    ir::Directive directive{.site = site_at(sources, found.statement->getBeginLoc()), .promise = {}, .variables = {}};
+    for (directive.depth = std::min(loop_depth(found.statement), ir::kMostLoops); directive.depth > 1;
+         --directive.depth) {
+      try {
+        for (ir::Instance& instance : read_instances(compilation, directive, found)) {
+          if (auto* nest = std::get_if<ir::Nest>(&instance.nest)) nests.push_back(std::move(*nest));
+        }
+      } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): there is nothing to suggest.
+      }
     }
   }
 }

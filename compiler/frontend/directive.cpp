@@ -11,8 +11,6 @@ using ir::Fold;
 using ir::Reason;
 using ir::Refusal;
 
-constexpr int kMostLoops = 4;
-
 class Parser {
  public:
   explicit Parser(std::span<const ir::Site> words) : words_(words) {}
@@ -22,7 +20,7 @@ class Parser {
     expect("(");
     const ir::Site depth_site = peek();
     const long depth = integer().value_or(0);
-    if (depth < 1 || depth > kMostLoops) throw Refusal{Reason::kBadDepth, depth_site};
+    if (depth < 1 || depth > ir::kMostLoops) throw Refusal{Reason::kBadDepth, depth_site};
     directive_.depth = static_cast<int>(depth);
     expect(")");
     while (!peek().text.empty()) {
@@ -66,8 +64,17 @@ class Parser {
     return negative ? -number : number;
   }
 
+  // An expression of the user's, if one follows.
+  void skip_group(const std::string& opening, const std::string& closing) {
+    if (!accept(opening)) return;
+    while (!peek().text.empty() && peek().text != closing)
+      peek().text == opening ? skip_group(opening, closing) : static_cast<void>(take());
+    expect(closing);
+  }
+
   void clause() {
     const ir::Site& name = take();
+    if (name.text == "async") return skip_group("(", ")");
     if (name.text != "depend" && name.text != "private" && name.text != "reduction") {
       throw Refusal{Reason::kUnknownClause, name};
     }
@@ -126,6 +133,11 @@ class Parser {
       const auto first = static_cast<unsigned char>(name.text.empty() ? ' ' : name.text[0]);
       if (!std::isalpha(first) && first != '_' && first < 0x80) {
         throw Refusal{Reason::kExpectedToken, name, "the name of a variable"};
+      }
+      // Sweeps that add into one array keep their program order, so a section needs no permission.
+      if (listed && peek().text == "[") {
+        while (peek().text == "[") skip_group("[", "]");
+        continue;
       }
       const auto same = [&](const ir::Directive::Variable& other) { return other.site.text == name.text; };
       if (std::ranges::any_of(directive_.variables, same)) throw Refusal{Reason::kListedTwice, name};

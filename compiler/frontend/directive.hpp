@@ -1,6 +1,6 @@
 /// The grammar of the directive:
 ///
-///     wavefront(N) [depend(upwind) | depend((d, ...), ...) | private(x, ...) | reduction(op: x, ...)] ...
+///     wavefront(N) [depend(upwind) | depend((d, ...), ...) | private(x, ...) | reduction(op: x, ...) | async(q)] ...
 #pragma once
 
 #include <span>

@@ -31,6 +31,23 @@ class FirstError : public clang::DiagnosticConsumer {
   std::optional<ir::Refusal> refusal;
 };
 
+class Instantiations : public clang::ASTConsumer {
+ public:
+  explicit Instantiations(std::vector<const clang::FunctionDecl*>& functions) : functions_(functions) {}
+
+  // Clang passes each function here as it instantiates the body.
+  bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
+    for (const clang::Decl* declaration : declarations) {
+      const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+      if (function && function->isTemplateInstantiation() && function->getBody()) functions_.push_back(function);
+    }
+    return true;
+  }
+
+ private:
+  std::vector<const clang::FunctionDecl*>& functions_;
+};
+
 class Reader : public clang::ASTFrontendAction {
  public:
   Reader(const Request& request, Recording& recording, const FirstError& error)
@@ -40,8 +57,8 @@ class Reader : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
     recording_.unit.host_macros = adopt_host_macros(compiler.getPreprocessor(), request_.host_macros);
-    record(compiler.getPreprocessor(), recording_);
-    return std::make_unique<clang::ASTConsumer>();
+    record(compiler.getPreprocessor(), recording_, llvm::is_contained(request_.flags, "-fopenacc"));
+    return std::make_unique<Instantiations>(instantiations_);
   }
 
   void EndSourceFileAction() override {
@@ -54,12 +71,15 @@ class Reader : public clang::ASTFrontendAction {
       if (compiler.getPreprocessor().getIdentifierInfo(word)->hadMacroDefinition())
         recording_.unit.clashing_macros.emplace_back(word);
     }
-    read_annotations({compiler.getASTContext(), compiler.getPreprocessor(), strict_aliasing}, recording_);
+    const Compilation compilation{compiler.getASTContext(), compiler.getPreprocessor(), strict_aliasing,
+                                  instantiations_};
+    request_.wants_candidates ? read_candidates(compilation, recording_) : read_annotations(compilation, recording_);
   }
 
   const Request& request_;
   Recording& recording_;
   const FirstError& error_;
+  std::vector<const clang::FunctionDecl*> instantiations_;
 };
 
 // Clang's own OpenACC would swallow the directive, and the others change no meaning but make Clang read or write files.

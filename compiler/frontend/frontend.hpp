@@ -15,6 +15,7 @@ struct Request {
   bool is_cxx = false;
   std::vector<std::string> flags;  ///< The user's, for the host compiler.
   std::string host_macros;         ///< The host compiler's predefined macros, as `#define` lines.
+  bool wants_candidates = false;
 };
 
 /// The refusal is for a file that has a directive but that Clang cannot parse.

@@ -94,6 +94,7 @@ Value Lowerer::folded(const clang::Expr* expression) {
 
 Place Lowerer::evaluate_kind(const clang::Expr* expression) {
   if (const clang::Expr* inner = unwrapped(expression)) return evaluate(inner);
+  if (const auto known = given_.find(expression); known != given_.end()) return temporary(expression, known->second);
   const bool may_be_constant =
       !llvm::isa<BinaryOperator, clang::UnaryOperator, clang::ConditionalOperator, clang::StmtExpr>(
           expression->IgnoreParenCasts());
@@ -132,6 +133,11 @@ Place Lowerer::evaluate_kind(const clang::Expr* expression) {
     if (is_scalar(made->getType()) && made->getType().isConstQualified()) return temporary(expression, content);
     nest_.escaping.push_back(content);
     return memory(expression, made->getType(), local_address());
+  }
+  if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(expression);
+      lambda && !lessons_.hides && captures_in_place(*lambda)) {
+    makes_closure_ = true;
+    return temporary(expression, graph_.fresh(Op::kOpaque, type));
   }
   if (llvm::isa<clang::CXXThisExpr>(expression)) return temporary(expression, frames_.back().object);
   if (llvm::isa<clang::StringLiteral>(expression)) return memory(expression, expression->getType(), local_address());

@@ -78,6 +78,7 @@ Value Lowerer::opaque(const clang::Stmt* where, ir::Type type, std::vector<Value
 Value Lowerer::local_address() { return graph_.fresh(Op::kLocal, ir::kPointer); }
 
 void Lowerer::hide(Reason reason, const clang::Stmt* where) {
+  hides_ = true;
   if (!nest_.hidden) nest_.hidden = Refusal{reason, site(where)};
   const auto* call = llvm::dyn_cast<clang::CallExpr>(where);
   const clang::FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
@@ -100,6 +101,7 @@ Place Lowerer::variable(Variable variable, const clang::Expr* origin) {
   if (variable->getTLSKind() != clang::VarDecl::TLS_None || variable->hasAttr<clang::OMPThreadPrivateDeclAttr>()) {
     throw Refusal{Reason::kThreadLocal, site(origin)};
   }
+  if (spent_.contains(variable) || dormant_.contains(variable)) throw Refusal{Reason::kImperfectNest, site(origin)};
   if (const auto found = places_.find(variable); found != places_.end()) {
     Place place = found->second;
     place.origin = origin;
@@ -156,12 +158,7 @@ Value Lowerer::outer_address(Variable variable) {
 // The value of a variable from outside that this cell has not assigned.
 Value Lowerer::entry_value(Variable variable) {
   const ir::Type type = type_of(variable->getType().getNonReferenceType());
-  if (const auto found = llvm::find(lessons_.assigned, variable); found != lessons_.assigned.end()) {
-    const Value carried = graph_.leaf(Op::kCarried, type, found - lessons_.assigned.begin());
-    nest_.names[carried] = variable->getNameAsString();
-    return carried;
-  }
-  read_from_outside_.insert(variable);
+  if (!lessons_.tracked.contains(variable)) read_from_outside_.insert(variable);
   const Value symbol = graph_.leaf(Op::kSymbol, type, 0, *surroundings_.name_of(variable));
   if (variable->getType().isRestrictQualified()) nest_.objects[symbol].restricted = true;
   return symbol;
@@ -185,7 +182,7 @@ Value Lowerer::address(const Place& place) {
   const ir::Directive::Variable* listed = listing_of(variable);
   if (owned_.contains(variable) || (listed && !listed->fold && !place.type.isConstQualified())) {
     if (lessons_.in_memory.insert(variable).second) {
-      lessons_.assigned.remove(variable);
+      lessons_.tracked.erase(variable);
       throw Restart{};
     }
   }
@@ -225,18 +222,21 @@ Value Lowerer::load(const Place& place) {
   const Value at = place.value;
   if (ir::root_of(at)->op == Op::kLocal) return opaque(place.origin, type, {at});
   if (!is_part && type.kind != ir::Type::kOther && !place.type.isVolatileQualified()) {
-    if (at->invariant && (fetched_.contains(at) || may_fetch(at)) &&
+    if (at->invariant && (fetched_.contains(at) || may_fetch(at)) && !lessons_.unfetched.contains(place.origin) &&
         llvm::none_of(nest_.accesses,
                       [&](const ir::Access& access) { return access.is_store && access.address == at; })) {
       const Value fetched = graph_.fetch(type, at);
-      if (std::exchange(fetched_[at], fetched) != fetched) record(place, fetched, false);
+      if (std::exchange(fetched_[at], fetched) == fetched) return fetched;
+      if (part_ == ir::Part::kPrologue || part_ == ir::Part::kEpilogue)
+        fetch_origins_[nest_.accesses.size()] = place.origin;
+      record(place, fetched, false);
       return fetched;
     }
     for (const Known& known : known_) {
       if (known.address == at && known.value->type == type && implies(guard(), known.guard)) return known.value;
     }
   }
-  const Value loaded = graph_.fresh(Op::kLoad, type_of(place.type), {at}, std::ssize(nest_.accesses));
+  const Value loaded = graph_.fresh(Op::kLoad, type_of(place.type), {at});
   record(place, loaded, false);
   known_.push_back({at, guard(), loaded});
   return is_part || type.kind == ir::Type::kOther ? opaque(place.origin, type, {loaded}) : loaded;
@@ -251,10 +251,7 @@ void Lowerer::write(const Place& place, Value value) {
     ir::Site where = site(place.origin);
     where.text = variable->getNameAsString();
     if (llvm::is_contained(indices_, variable)) throw Refusal{Reason::kIndexAssigned, where};
-    if (!owned_.contains(variable)) {
-      if (lessons_.assigned.insert(variable)) throw Restart{};
-      first_assignment_.emplace(variable, where);
-    }
+    note_assignment(variable, where);
     path_.variables[variable] = value;
     if (in_cell_text() && !value->invariant) nest_.names.emplace(value, where.text);
     return;
@@ -294,6 +291,7 @@ void Lowerer::record(const Place& place, Value value, bool is_store) {
   const bool unconditional = !is_store && value->op == Op::kFetch;
   nest_.accesses.push_back({site(place.origin), type, place.value, unconditional ? graph_.truth(true) : guard(), value,
                             is_store, alias_class});
+  nest_.accesses.back().part = part_;
 }
 
 }  // namespace swell::frontend

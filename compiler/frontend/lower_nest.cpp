@@ -1,38 +1,13 @@
-// The loop headers, and what becomes of the variables from outside the nest.
+// The nest from its outermost header in to the cell, and out again.
 #include "frontend/lowerer.hpp"
 #include "frontend/sites.hpp"
 
 namespace swell::frontend {
 
 using ir::Op;
+using ir::Part;
 using ir::Reason;
 using ir::Refusal;
-
-namespace {
-
-Variable named_by(const clang::Expr* expression) {
-  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
-  const auto* variable = reference ? llvm::dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
-  return variable ? variable->getCanonicalDecl() : nullptr;
-}
-
-// The index and its first value, from `int i = first` or `i = first`.
-std::pair<Variable, const clang::Expr*> start_of(const clang::ForStmt& loop) {
-  if (const auto* declaration = llvm::dyn_cast_or_null<clang::DeclStmt>(loop.getInit())) {
-    const auto* index =
-        declaration->isSingleDecl() ? llvm::dyn_cast<clang::VarDecl>(declaration->getSingleDecl()) : nullptr;
-    if (index && index->getInit() && index->hasLocalStorage()) return {index, index->getInit()};
-  }
-  const auto* expression = llvm::dyn_cast_or_null<clang::Expr>(loop.getInit());
-  const auto* assignment =
-      expression ? llvm::dyn_cast<clang::BinaryOperator>(expression->IgnoreUnlessSpelledInSource()->IgnoreParens())
-                 : nullptr;
-  if (assignment && assignment->getOpcode() == clang::BO_Assign)
-    return {named_by(assignment->getLHS()), assignment->getRHS()};
-  return {};
-}
-
-}  // namespace
 
 Lowerer::Lowerer(const Surroundings& surroundings, const ir::Directive& directive, Lessons& lessons)
     : surroundings_(surroundings),
@@ -46,167 +21,109 @@ Lowerer::Lowerer(const Surroundings& surroundings, const ir::Directive& directiv
   safe_roots_.insert(frames_.back().object);
 }
 
-ir::Nest Lowerer::run(const std::vector<const clang::ForStmt*>& loops) {
-  for (const clang::ForStmt* loop : loops) lower_header(*loop);
+ir::Nest Lowerer::run(const std::vector<Level>& levels) {
+  const clang::Stmt* nest = levels.front().loop;
+  nest_.body = copy_of(context_, levels.back().loop->getBody(), nest, Standing::kCell);
+  for (const Level& level : levels) {
+    if (const Variable index = parts_of(*level.loop).index; surroundings_.declared_in_nest(index))
+      dormant_.insert(index);
+  }
+  for (const Level& level : levels) open_loop(level, nest);
+  begin_part(Part::kCell);
   nest_.cost = 0;
+  nest_.has_inner_loop = false;
+  nest_.inexact.reset();
   jumps_.emplace_back();
-  statement(loops.back()->getBody());
+  statement(levels.back().loop->getBody());
   std::vector<Path> ends = std::move(jumps_.back().continues);
   ends.push_back(path_);
   join(std::move(ends));
-  nest_.cost = std::max(nest_.cost, 1L);
-  collect_scalars(*loops.front());
+  path_.guard = graph_.truth(true);
+  const auto of_cell = std::tuple(std::max(nest_.cost, 1L), nest_.has_inner_loop, nest_.inexact);
+  while (!headers_.empty()) close_loop(levels);
+  std::tie(nest_.cost, nest_.has_inner_loop, nest_.inexact) = of_cell;
+  if (makes_closure_ && nest_.hidden) {
+    lessons_.hides = true;
+    throw Restart{};
+  }
+  relearn_fetches();
+  collect_scalars(*levels.front().loop);
   return std::move(nest_);
 }
 
-void Lowerer::lower_header(const clang::ForStmt& loop) {
-  const Refusal other_form{Reason::kLoopForm, site(&loop)};
-  const auto [index, first] = start_of(loop);
-  if (!index || !loop.getCond() || !loop.getInc() || loop.getConditionVariable()) throw other_form;
-  const clang::QualType type = index->getType().getCanonicalType();
-  if (!llvm::isa<clang::BuiltinType>(type) || !type_of(type).is_integer() || type->isBooleanType() ||
-      type.isVolatileQualified() || index->getTLSKind() != clang::VarDecl::TLS_None) {
-    throw other_form;
-  }
-  ir::Loop result{.site = site_at(context_.getSourceManager(), loop.getBeginLoc(), index->getNameAsString()),
-                  .type_name = type.getUnqualifiedType().getAsString(context_.getPrintingPolicy()),
-                  .declared_outside = !surroundings_.declared_in_nest(index)};
-  if (llvm::is_contained(indices_, index)) throw Refusal{Reason::kIndexAssigned, result.site};
-  // An earlier header has read the value that this one is about to replace.
-  if (read_from_outside_.contains(index)) throw Refusal{Reason::kBoundVaries, result.site};
-  for (const Variable outer : indices_) {
-    if (outer->getName() == index->getName()) throw other_form;
-  }
-  result.first = value(first);
-  if (read_from_outside_.contains(index)) throw Refusal{Reason::kBoundVaries, result.site};
-  result.index = graph_.leaf(Op::kIndex, type_of(type), std::ssize(indices_));
-  nest_.names[result.index] = result.site.text;
-  indices_.push_back(index);
-  path_.variables[index] = result.index;
-  result.condition = condition(loop.getCond());
-  result.step = step_of(loop, index);
-  const bool has_effects =
-      nest_.hidden || !first_assignment_.empty() || std::ranges::any_of(nest_.accesses, &ir::Access::is_store);
-  if (has_effects) throw Refusal{Reason::kBoundVaries, result.site};
-  if (result.step == 0) throw other_form;
-  nest_.loops.push_back(std::move(result));
+// Other cells run between the parts, so nothing is known of memory.
+void Lowerer::begin_part(Part part) {
+  part_ = part;
+  known_.clear();
 }
 
-// 0 unless the increment adds a constant to the index.
-long Lowerer::step_of(const clang::ForStmt& loop, Variable index) {
-  const clang::Expr* increment = loop.getInc()->IgnoreUnlessSpelledInSource()->IgnoreParens();
-  if (const auto* step = llvm::dyn_cast<clang::UnaryOperator>(increment)) {
-    if (!step->isIncrementDecrementOp() || named_by(step->getSubExpr()) != index) return 0;
-    return step->isIncrementOp() ? 1 : -1;
-  }
-  const auto* update = llvm::dyn_cast<clang::BinaryOperator>(increment);
-  if (!update || !update->isAssignmentOp() || named_by(update->getLHS()) != index) return 0;
-  if (update->getOpcode() == clang::BO_Assign) {
-    update = llvm::dyn_cast<clang::BinaryOperator>(update->getRHS()->IgnoreParenImpCasts());
-    if (!update || !update->isAdditiveOp() || named_by(update->getLHS()) != index) return 0;
-  }
-  const Value amount = value(update->getRHS());
-  constexpr long kLongestStep = 1 << 20;
-  if (!ir::is_constant(amount) || !amount->type.is_integer() || amount->integer > kLongestStep ||
-      amount->integer < -kLongestStep)
-    return 0;
-  const clang::BinaryOperatorKind kind = update->getOpcode();
-  if (kind == clang::BO_Add || kind == clang::BO_AddAssign) return amount->integer;
-  return kind == clang::BO_Sub || kind == clang::BO_SubAssign ? -amount->integer : 0;
-}
-
-const ir::Directive::Variable* Lowerer::listing_of(Variable variable) const {
-  if (!llvm::is_contained(surroundings_.named_in_nest(), variable)) return nullptr;
-  for (const ir::Directive::Variable& listed : nest_.directive.variables) {
-    if (listed.site.text == variable->getNameAsString()) return &listed;
-  }
-  return nullptr;
-}
-
-// Each thread gets a variable of its own under this name, which code that finds the original another way would miss.
-void Lowerer::require_only_name(Variable variable, bool addressed_ok) {
-  const std::string name = variable->getNameAsString();
-  ir::Site where = site_at(context_.getSourceManager(), variable->getLocation());
-  bool reached = surroundings_.name_of(variable) != name || (nest_.hidden && surroundings_.escapes(variable));
-  if (const auto found = named_by_callee_.find(variable); found != named_by_callee_.end()) {
-    reached = true;
-    where = found->second;
-  } else if (const auto taken = addressed_.find(variable); taken != addressed_.end() && !addressed_ok) {
-    reached = true;
-    where = taken->second;
-  }
-  where.text = name;
-  if (reached) throw Refusal{Reason::kReachedOtherwise, where};
-  if (surroundings_.escapes(variable)) {
-    const clang::QualType type = variable->getType().getNonReferenceType();
-    nest_.accesses.push_back({where,
-                              {ir::Type::kOther, type_of(type).bytes},
-                              outer_address(variable),
-                              graph_.truth(true),
-                              graph_.truth(true),
-                              /*is_store=*/true,
-                              0,
-                              /*is_variable=*/true});
-  }
-}
-
-// A clause must not pass over a name in silence: the user relies on each thread having its own.
-void Lowerer::require_listed_names(const clang::ForStmt& outermost) {
-  for (const ir::Directive::Variable& listed : nest_.directive.variables) {
-    const auto is_it = [&](Variable variable) { return variable->getNameAsString() == listed.site.text; };
-    const auto in_nest = [&](Variable variable) { return is_it(variable) && surroundings_.declared_in_nest(variable); };
-    if (llvm::any_of(surroundings_.named_in_nest(), is_it) || llvm::any_of(owned_, in_nest) ||
-        llvm::any_of(indices_, is_it))
-      continue;
-    const bool is_shared =
-        mentions(&outermost, listed.site.text) || llvm::any_of(llvm::make_first_range(named_by_callee_), is_it);
-    if (is_shared || (nest_.hidden && !surroundings_.has_local(listed.site.text)))
-      throw Refusal{Reason::kReachedOtherwise, listed.site};
-  }
-}
-
-void Lowerer::collect_scalars(const clang::ForStmt& outermost) {
-  require_listed_names(outermost);
-  for (const Variable index : indices_) {
-    if (!surroundings_.declared_in_nest(index)) require_only_name(index, true);
-  }
-  llvm::SetVector<Variable> privatised = lessons_.assigned;
-  for (const Variable named : surroundings_.named_in_nest()) {
-    const ir::Directive::Variable* listed = listing_of(named);
-    if (!listed || privatised.contains(named) || llvm::is_contained(indices_, named)) continue;
-    if (places_.contains(named)) {
-      privatised.insert(named);
-    } else if (named->getType()->isPointerType() || (listed->fold && addressed_.contains(named)) ||
-               !is_scalar(named->getType().getNonReferenceType())) {
-      throw Refusal{listed->fold ? Reason::kNotTheReduction : Reason::kPrivatePointer, listed->site};
+void Lowerer::between_loops(const clang::Stmt* statement, const ir::Excerpt& text) {
+  const std::size_t accesses = nest_.accesses.size();
+  const bool was_hidden = std::exchange(hides_, false);
+  this->statement(statement);
+  if (const auto* declaration = llvm::dyn_cast<clang::DeclStmt>(statement)) {
+    if (spent_.empty()) {
+      declare_for_row(*declaration, text);
+    } else if (!headers_.back().other_steps.empty()) {  // They are copied to where its names would hide theirs.
+      throw Refusal{Reason::kImperfectNest, site(statement)};
     }
   }
-  for (const Variable variable : privatised) {
-    const ir::Directive::Variable* listed = listing_of(variable);
-    const bool is_storage = places_.contains(variable);
-    require_only_name(variable, is_storage);
-    ir::Scalar scalar{.site = first_assignment_.contains(variable) ? first_assignment_[variable] : nest_.directive.site,
-                      .before = is_storage ? nullptr : entry_value(variable),
-                      .after = is_storage ? nullptr : current(path_, variable),
-                      .read_later = surroundings_.read_after(&outermost, variable),
-                      .is_bool = variable->getType().getNonReferenceType()->isBooleanType(),
-                      .listed_private = listed && !listed->fold,
-                      .listed_fold = listed ? listed->fold : std::nullopt};
-    scalar.site.text = variable->getNameAsString();
-    nest_.scalars.push_back(std::move(scalar));
+  const bool writes = std::ranges::any_of(llvm::drop_begin(nest_.accesses, accesses), &ir::Access::is_store);
+  if (part_ == Part::kHeader && writes) throw Refusal{Reason::kOuterEffect, site(statement)};
+  if (part_ != Part::kCell && hides_) throw Refusal{Reason::kImperfectNest, site(statement)};
+  hides_ = hides_ || was_hidden;
+  path_.guard = graph_.truth(true);
+}
+
+void Lowerer::open_loop(const Level& level, const clang::Stmt* nest) {
+  const bool is_innermost = nest_.rank() + 1 == nest_.directive.depth;
+  begin_part(is_innermost && nest_.rank() > 0 ? Part::kPrologue : Part::kHeader);
+  std::vector<ir::Excerpt> before;
+  for (const clang::Stmt* statement : level.before)
+    between_loops(statement, before.emplace_back(copy_of(context_, statement, nest, Standing::kBetweenLoops)));
+
+  const Header header = parts_of(*level.loop);
+  ir::Loop loop = start_loop(*level.loop, header, nest);
+  loop.before.insert(loop.before.begin(), before.begin(), before.end());
+  for (const clang::Expr* step : header.other_steps)
+    loop.closing.push_back(copy_of(context_, step, nest, Standing::kInHeader));
+  if (nest_.directive.depth == 1 && !(loop.before.empty() && loop.closing.empty()))
+    throw Refusal{Reason::kLoopForm, loop.site};
+  headers_.push_back(header);
+  enter_passages();
+  finish_header(*level.loop, header, loop);
+  nest_.loops.push_back(std::move(loop));
+}
+
+// The innermost open loop: the end of its iteration, and then the statements that follow it.
+void Lowerer::close_loop(const std::vector<Level>& levels) {
+  const std::size_t axis = headers_.size() - 1;
+  for (const clang::Expr* step : headers_.back().other_steps) between_loops(step, {});
+  leave_passages();
+  spent_.insert(headers_.back().index);
+  headers_.pop_back();
+  if (axis == 0) return;
+  begin_part(axis + 1 == levels.size() ? Part::kEpilogue : Part::kHeader);
+  std::vector<ir::Excerpt> after;
+  for (const clang::Stmt* statement : levels[axis].after) {
+    between_loops(statement, after.emplace_back(copy_of(context_, statement, levels[0].loop, Standing::kBetweenLoops)));
   }
-  for (const Variable variable : read_from_outside_) {
-    const clang::QualType type = variable->getType().getNonReferenceType();
-    if (!surroundings_.escapes(variable) && !addressed_.contains(variable)) {
-      nest_.read_only.push_back(variable->getNameAsString());
-    } else if (!variable->getType().isConstQualified()) {
-      // A store through a pointer could change it.
-      nest_.accesses.push_back(
-          {site_at(context_.getSourceManager(), variable->getLocation(), variable->getNameAsString()), type_of(type),
-           outer_address(variable), graph_.truth(true), entry_value(variable),
-           /*is_store=*/false, 0, /*is_variable=*/true});
-    }
+  std::vector<ir::Excerpt>& closing = nest_.loops[axis - 1].closing;
+  closing.insert(closing.begin(), after.begin(), after.end());
+}
+
+// `h[0]` beside the loop that writes `h[j]` is an element like any other, not a constant of the nest.
+void Lowerer::relearn_fetches() {
+  bool learnt = false;
+  for (const auto& [k, origin] : fetch_origins_) {
+    if (k >= nest_.accesses.size() || nest_.accesses[k].value->op != Op::kFetch) continue;
+    const Value root = ir::root_of(nest_.accesses[k].address);
+    const auto writes_there = [&](const ir::Access& other) {
+      return other.is_store && ir::root_of(other.address) == root && other.type == nest_.accesses[k].type;
+    };
+    if (llvm::any_of(nest_.accesses, writes_there)) learnt = lessons_.unfetched.insert(origin).second || learnt;
   }
+  if (learnt) throw Restart{};
 }
 
 ir::Site Lowerer::site(const clang::Stmt* statement) const {
@@ -219,12 +136,12 @@ ir::Site Lowerer::site(const clang::Stmt* statement) const {
 }
 
 ir::Nest lower_nest(const Surroundings& surroundings, const ir::Directive& directive,
-                    const std::vector<const clang::ForStmt*>& loops) {
-  constexpr int kMostRuns = 200;
+                    const std::vector<Level>& levels) {
+  constexpr int kMostRuns = 400;
   Lessons lessons;
   for (int run = 0; run < kMostRuns; ++run) {
     try {
-      return Lowerer(surroundings, directive, lessons).run(loops);
+      return Lowerer(surroundings, directive, lessons).run(levels);
     } catch (const Restart&) {  // NOLINT(bugprone-empty-catch): the lessons have grown.
     }
   }

@@ -15,8 +15,12 @@ using Variable = const clang::VarDecl*;
 
 /// What a run found out too late. The next run knows it from the start.
 struct Lessons {
-  llvm::SetVector<Variable> assigned;  ///< Scalars from outside the nest that the cell assigns.
-  std::set<Variable> in_memory;        ///< The cell's own scalars whose address it takes.
+  /// Variables that outlive a cell and are assigned, or declared, in the nest; with the number of loops around the
+  /// innermost assignment.
+  llvm::MapVector<Variable, int> tracked;
+  std::set<const clang::Expr*> unfetched;  ///< Loads from invariant addresses in arrays that the nest writes.
+  std::set<Variable> in_memory;            ///< The cell's own scalars whose address it takes.
+  bool hides = false;                      ///< Code that is not seen may be handed one of the cell's closures.
 };
 struct Restart {};
 
@@ -44,7 +48,7 @@ class Lowerer {
   Lowerer(const Surroundings& surroundings, const ir::Directive& directive, Lessons& lessons);
 
   /// Throws Restart or ir::Refusal.
-  ir::Nest run(const std::vector<const clang::ForStmt*>& loops);
+  ir::Nest run(const std::vector<Level>& levels);
 
  private:
   using Value = ir::Value;
@@ -79,8 +83,30 @@ class Lowerer {
   };
 
   // lower_nest.cpp
-  void lower_header(const clang::ForStmt& loop);
-  long step_of(const clang::ForStmt& loop, Variable index);
+  void open_loop(const Level& level, const clang::Stmt* nest);
+  void close_loop(const std::vector<Level>& levels);
+  void between_loops(const clang::Stmt* statement, const ir::Excerpt& text);
+  void begin_part(ir::Part part);
+  void relearn_fetches();
+
+  // lower_headers.cpp
+  struct Header {
+    Variable index = nullptr;
+    const clang::Expr* first = nullptr;
+    const clang::Expr* step = nullptr;  ///< The part of the increment, or of the test, that moves the index.
+    bool steps_in_test = false;
+    std::vector<const clang::Expr*> other_steps;
+  };
+  Header parts_of(const clang::ForStmt& loop);
+  ir::Loop start_loop(const clang::ForStmt& loop, const Header& header, const clang::Stmt* nest);
+  void finish_header(const clang::ForStmt& loop, const Header& header, ir::Loop& result);
+  Value stride_of(const Header& header);
+
+  // lower_variables.cpp
+  void declare_for_row(const clang::DeclStmt& declaration, const ir::Excerpt& text);
+  void note_assignment(Variable variable, const ir::Site& where);
+  void enter_passages();
+  void leave_passages();
   void collect_scalars(const clang::ForStmt& outermost);
   void require_listed_names(const clang::ForStmt& outermost);
   void require_only_name(Variable variable, bool addressed_ok);
@@ -128,7 +154,8 @@ class Lowerer {
   Place call(const clang::CallExpr& call);
   Place construct(const clang::CXXConstructExpr& construction);
   Value builtin(const clang::CallExpr& call, const clang::FunctionDecl& callee);
-  const clang::FunctionDecl* inlinable(const clang::FunctionDecl* callee) const;
+  const clang::FunctionDecl* inlinable(const clang::FunctionDecl* callee, const clang::Expr* object = nullptr) const;
+  [[nodiscard]] bool captures_in_place(const clang::LambdaExpr& lambda) const;
   Place inlined(const clang::Expr& call, const clang::FunctionDecl& callee, Value object,
                 const std::vector<Place>& arguments);
   Place hidden_call(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> given,
@@ -176,8 +203,14 @@ class Lowerer {
   llvm::SetVector<Variable> read_from_outside_;
   /// Outer variables that are reached other than by their name in the cell's text, and where.
   std::map<Variable, ir::Site> addressed_, named_by_callee_;
-  std::map<Variable, ir::Site> first_assignment_;
-  std::map<const clang::Expr*, std::string> array_sizes_;  ///< `sizeof` texts of variable-length arrays, by bound.
+  std::map<Variable, ir::Scalar> scalars_;  ///< Of those that are tracked.
+  std::vector<Header> headers_;             ///< Of the loops that are open.
+  std::set<std::string> row_names_;         ///< Declared between the loops.
+  std::set<Variable> dormant_;              ///< Indices that the nest declares, and whose loops have not begun.
+  std::set<Variable> spent_;                ///< Indices whose loops have ended.
+  ir::Part part_ = ir::Part::kHeader;
+  std::map<std::size_t, const clang::Expr*> fetch_origins_;  ///< By access, outside the cell.
+  std::map<const clang::Expr*, std::string> array_sizes_;    ///< `sizeof` texts of variable-length arrays, by bound.
 
   /// What memory is known to hold since the last store, and under which guard.
   struct Known {
@@ -188,6 +221,10 @@ class Lowerer {
   /// Addresses of objects that certainly exist, and of their members.
   std::set<Value> safe_roots_;
   std::map<Value, Variable> index_addresses_;
+  bool hides_ = false;                         ///< Something unseen has been met.
+  long assignments_ = 0;                       ///< To tracked variables.
+  std::map<const clang::Expr*, Value> given_;  ///< Expressions that are not to be evaluated, and their values.
+  bool makes_closure_ = false;
   int depth_ = 0;
   long steps_ = 0;
 };

@@ -7,13 +7,13 @@
 
 #include <clang/AST/Stmt.h>
 
+#include "frontend/structure.hpp"
 #include "frontend/surroundings.hpp"
 #include "ir/nest.hpp"
 
 namespace swell::frontend {
 
-/// Fills in all but the nest's text. Throws ir::Refusal.
-ir::Nest lower_nest(const Surroundings& surroundings, const ir::Directive& directive,
-                    const std::vector<const clang::ForStmt*>& loops);
+/// Throws ir::Refusal.
+ir::Nest lower_nest(const Surroundings& surroundings, const ir::Directive& directive, const std::vector<Level>& levels);
 
 }  // namespace swell::frontend

@@ -17,8 +17,11 @@ constexpr std::size_t kMostWords = 2000;
 
 class Recorder : public clang::PPCallbacks {
  public:
-  Recorder(clang::Preprocessor& preprocessor, Recording& recording)
-      : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()), recording_(recording) {}
+  Recorder(clang::Preprocessor& preprocessor, Recording& recording, bool host_has_openacc)
+      : preprocessor_(preprocessor),
+        sources_(preprocessor.getSourceManager()),
+        recording_(recording),
+        host_has_openacc_(host_has_openacc) {}
 
   void FileChanged(SourceLocation location, FileChangeReason reason, clang::SrcMgr::CharacteristicKind /*kind*/,
                    clang::FileID /*previous*/) override {
@@ -85,9 +88,14 @@ class Recorder : public clang::PPCallbacks {
     const auto is_meant = [&](std::size_t k) { return llvm::StringRef(word(k)).starts_with_insensitive("wav"); };
     const bool is_clause = (word(1) == "loop" || word(1) == "parallel" || word(1) == "kernels") &&
                            (is_meant(2) || (word(2) == "loop" && is_meant(3)));
+    if (word(0) == "swell" && word(1) == "wait") {
+      if (is_line && blank(range)) note_change(location);
+      return;
+    }
     if (word(0) == "swell" || (is_acc && (is_meant(1) || is_clause))) {
       return read_directive(location, range, is_line, tokens);
     }
+    if (word(0) == "acc") return note_openacc(word(1), range, is_line);
     if (word(0) == "omp" && !preprocessor_.getLangOpts().OpenMP) return put_to_sleep(location, range, is_line);
     if (word(1) == "system_header") fix(location);
     note_layout(word(0), location);
@@ -106,6 +114,7 @@ class Recorder : public clang::PPCallbacks {
     if (token.is(clang::tok::identifier)) note_layout(token.getIdentifierInfo()->getName(), token.getLocation());
     last_token_ = token.getLocation();
     after_loop_pragma_ = false;
+    if (std::exchange(after_compute_construct_, false)) recording_.offloaded.insert(last_token_);
     for (; waiting_ < recording_.pragmas.size(); ++waiting_) {
       Pragma& pragma = recording_.pragmas[waiting_];
       pragma.next_token = last_token_;
@@ -207,31 +216,45 @@ class Recorder : public clang::PPCallbacks {
     }
   }
 
-  /// Keeps every line and column where it is. False if the text is not the user's to edit.
-  bool blank(clang::CharSourceRange range) {
-    const auto file = recording_.file_of.find(sources_.getFileID(range.getBegin()));
-    if (file == recording_.file_of.end()) return false;
-    std::string& text = recording_.unit.files[file->second].text;
-    for (unsigned at = sources_.getFileOffset(range.getBegin()); at < sources_.getFileOffset(range.getEnd()); ++at) {
-      if (text[at] != '\n' && text[at] != '\r') text[at] = ' ';
+  // Without -fopenacc the host would only warn of it.
+  void note_openacc(const std::string& construct, clang::CharSourceRange range, bool is_line) {
+    if (!host_has_openacc_) {
+      if (is_line && sources_.getFileID(range.getBegin()) == sources_.getMainFileID()) blank(range);
+      if (is_line && construct == "loop") recording_.acc_loops.push_back(range);
+    } else if (construct == "parallel" || construct == "kernels" || construct == "serial") {
+      after_compute_construct_ = true;
+    } else if (construct == "loop" && is_line) {
+      recording_.acc_loops.push_back(range);
     }
-    return true;
   }
+
+  bool blank(clang::CharSourceRange range) { return recording_.blank(sources_, range); }
 
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
   Recording& recording_;
+  bool host_has_openacc_;
   std::optional<int> pending_includer_;
   std::size_t waiting_ = 0;  // The first pragma that no token has followed yet.
   SourceLocation last_token_;
   std::optional<clang::CharSourceRange> operator_;
-  bool after_loop_pragma_ = false;
+  bool after_loop_pragma_ = false, after_compute_construct_ = false;
 };
 
 }  // namespace
 
-void record(clang::Preprocessor& preprocessor, Recording& recording) {
-  auto recorder = std::make_unique<Recorder>(preprocessor, recording);
+bool Recording::blank(const clang::SourceManager& sources, clang::CharSourceRange range) {
+  const auto file = file_of.find(sources.getFileID(range.getBegin()));
+  if (file == file_of.end()) return false;
+  std::string& text = unit.files[file->second].text;
+  for (unsigned at = sources.getFileOffset(range.getBegin()); at < sources.getFileOffset(range.getEnd()); ++at) {
+    if (text[at] != '\n' && text[at] != '\r') text[at] = ' ';
+  }
+  return true;
+}
+
+void record(clang::Preprocessor& preprocessor, Recording& recording, bool host_has_openacc) {
+  auto recorder = std::make_unique<Recorder>(preprocessor, recording, host_has_openacc);
   preprocessor.setTokenWatcher([watcher = recorder.get()](const clang::Token& token) { watcher->watch(token); });
   preprocessor.addPPCallbacks(std::move(recorder));
 }

@@ -26,9 +26,15 @@ struct Recording {
   /// What keeps every nest of the unit serial.
   std::optional<ir::Refusal> obstacle;
   std::vector<clang::SourceLocation> counters;  ///< Where `__COUNTER__` is expanded.
+  /// Under -fopenacc: where the statements of compute constructs begin, and the `acc loop` lines.
+  std::set<clang::SourceLocation> offloaded;
+  std::vector<clang::CharSourceRange> acc_loops;
+
+  /// Keeps every line and column where it is. False if the text is not the user's to edit.
+  bool blank(const clang::SourceManager& sources, clang::CharSourceRange range);
 };
 
 /// Has the preprocessor fill `recording` as it runs.
-void record(clang::Preprocessor& preprocessor, Recording& recording);
+void record(clang::Preprocessor& preprocessor, Recording& recording, bool host_has_openacc);
 
 }  // namespace swell::frontend

@@ -20,22 +20,37 @@ bool is_loop(const Stmt* statement) {
   return llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt, clang::CXXForRangeStmt>(statement);
 }
 
-// The one statement within braces and attributes.
-const Stmt* sole_statement(const clang::ASTContext& context, const Stmt* statement) {
-  if (const auto* attributed = llvm::dyn_cast<clang::AttributedStmt>(statement)) {
-    return sole_statement(context, attributed->getSubStmt());
-  }
+// A statement without the attributes, and the braces, that hold nothing else.
+const Stmt* bare(const Stmt* statement) {
+  if (const auto* attributed = llvm::dyn_cast<clang::AttributedStmt>(statement)) return bare(attributed->getSubStmt());
   const auto* block = llvm::dyn_cast<clang::CompoundStmt>(statement);
-  if (!block) return statement;
-  const Stmt* loop = nullptr;
-  for (const Stmt* child : block->body()) {
-    if (llvm::isa<clang::NullStmt>(child)) continue;
-    if (loop || !(is_loop(child) || llvm::isa<clang::CompoundStmt, clang::AttributedStmt>(child))) {
-      throw Refusal{Reason::kImperfectNest, site_of(context, child)};
-    }
-    loop = child;
+  if (!block || llvm::count_if(block->body(), llvm::IsaPred<clang::NullStmt>) + 1 != block->size()) return statement;
+  return bare(*llvm::find_if_not(block->body(), llvm::IsaPred<clang::NullStmt>));
+}
+
+std::pair<int, long> weight_of(const Stmt* statement) {
+  long size = 0;
+  walk(statement, [&](Trail) { return ++size > 0; });
+  return {loop_depth(statement), size};
+}
+
+// The loop of a statement, with the statements beside it.
+Level level_in(const clang::ASTContext& context, const Stmt* statement) {
+  Level level{};
+  statement = bare(statement);
+  if (const auto* block = llvm::dyn_cast<clang::CompoundStmt>(statement); block && !block->body_empty()) {
+    const auto* const chosen = std::ranges::max_element(block->body_begin(), block->body_end(), {}, weight_of);
+    level.before.assign(block->body_begin(), chosen);
+    level.after.assign(chosen + 1, block->body_end());
+    for (auto* beside : {&level.before, &level.after}) std::erase_if(*beside, llvm::IsaPred<clang::NullStmt>);
+    statement = bare(*chosen);
   }
-  return loop ? sole_statement(context, loop) : statement;
+  level.loop = llvm::dyn_cast<clang::ForStmt>(statement);
+  if (level.loop) return level;
+  const Reason reason = is_loop(statement)                                    ? Reason::kLoopForm
+                        : llvm::isa<clang::OMPExecutableDirective>(statement) ? Reason::kOtherPragma
+                                                                              : Reason::kImperfectNest;
+  throw Refusal{reason, site_of(context, statement)};
 }
 
 // The statement that ends `statement`, such as the body of a loop.
@@ -50,38 +65,41 @@ const Stmt* final_statement(const Stmt* statement) {
   return statement;
 }
 
-void require_plain_lines(const clang::ASTContext& context, clang::SourceLocation from, clang::SourceLocation to,
-                         clang::CharSourceRange body) {
+// Calls `visit` with the place and the name of each preprocessor line that is not a message or a pragma.
+void for_each_line(const clang::ASTContext& context, clang::SourceLocation from, clang::SourceLocation to,
+                   llvm::function_ref<void(const ir::Site&, llvm::StringRef)> visit) {
   const clang::SourceManager& sources = context.getSourceManager();
   const auto [file, offset] = sources.getDecomposedLoc(from);
   const llvm::StringRef text = sources.getBufferData(file);
   clang::Lexer lexer(sources.getLocForStartOfFile(file), context.getLangOpts(), text.begin(), text.begin() + offset,
                      text.end());
-  int open_in_body = 0;
-  clang::SourceLocation line;
   for (clang::Token token; !lexer.LexFromRawLexer(token) && token.getLocation() < to;) {
-    if (!token.is(clang::tok::hash) || !token.isAtStartOfLine()) continue;
-    line = token.getLocation();
+    if (!token.is(clang::tok::hash) || !token.isAtStartOfLine() || token.getLocation() == from) continue;
+    const ir::Site line = site_at(sources, token.getLocation());
     lexer.LexFromRawLexer(token);
     const llvm::StringRef name = token.is(clang::tok::raw_identifier) ? token.getRawIdentifier() : "";
-    if (name == "pragma" || name == "error" || name == "warning") continue;
-    const bool conditional = name.starts_with("if") || name.starts_with("el") || name == "endif";
-    const bool in_body = body.getBegin() < line && line < body.getEnd();
-    if (!conditional || (in_body && !name.starts_with("if") && open_in_body == 0)) {
-      throw Refusal{Reason::kPreprocessorLine, site_at(sources, line)};
-    }
-    if (in_body) open_in_body += name.starts_with("if") ? 1 : name == "endif" ? -1 : 0;
+    if (name != "pragma" && name != "error" && name != "warning") visit(line, name);
   }
-  if (open_in_body != 0) throw Refusal{Reason::kPreprocessorLine, site_at(sources, line)};
 }
 
-bool leaves_body(Trail trail) {
+void require_whole_conditionals(const clang::ASTContext& context, clang::CharSourceRange text) {
+  std::vector<ir::Site> open;
+  for_each_line(context, text.getBegin(), text.getEnd(), [&](const ir::Site& line, llvm::StringRef name) {
+    if (name.starts_with("if")) return open.push_back(line);
+    if (open.empty()) throw Refusal{Reason::kPreprocessorLine, line};
+    if (name == "endif") open.pop_back();
+  });
+  if (!open.empty()) throw Refusal{Reason::kPreprocessorLine, open.back()};
+}
+
+bool leaves_body(Trail trail, bool is_cell) {
   const Stmt* statement = trail.back();
   if (llvm::any_of(trail, llvm::IsaPred<clang::LambdaExpr>)) return false;
   if (llvm::isa<clang::BreakStmt>(statement)) {
     return llvm::none_of(trail,
                          [](const Stmt* outer) { return is_loop(outer) || llvm::isa<clang::SwitchStmt>(outer); });
   }
+  if (llvm::isa<clang::ContinueStmt>(statement)) return !is_cell && llvm::none_of(trail, is_loop);
   return llvm::isa<clang::ReturnStmt, clang::GotoStmt, clang::IndirectGotoStmt, clang::CXXThrowExpr,
                    clang::CoreturnStmt, clang::CoroutineSuspendExpr>(statement);
 }
@@ -122,21 +140,13 @@ int loop_depth(const Stmt* statement) {
   return static_cast<int>(deepest);
 }
 
-std::vector<const clang::ForStmt*> perfect_loops(const clang::ASTContext& context, const Stmt* statement, int depth) {
-  std::vector<const clang::ForStmt*> loops;
-  while (std::ssize(loops) < depth) {
-    statement = sole_statement(context, statement);
-    const auto* loop = llvm::dyn_cast<clang::ForStmt>(statement);
-    if (!loop) {
-      const Reason reason = is_loop(statement)                                    ? Reason::kLoopForm
-                            : llvm::isa<clang::OMPExecutableDirective>(statement) ? Reason::kOtherPragma
-                                                                                  : Reason::kImperfectNest;
-      throw Refusal{reason, site_of(context, statement)};
-    }
-    loops.push_back(loop);
-    statement = loop->getBody();
+std::vector<Level> find_levels(const clang::ASTContext& context, const Stmt* statement, int depth) {
+  std::vector<Level> levels;
+  while (std::ssize(levels) < depth) statement = levels.emplace_back(level_in(context, statement)).loop->getBody();
+  for (const auto* beside : {&levels[0].before, &levels[0].after}) {
+    if (!beside->empty()) throw Refusal{Reason::kImperfectNest, site_of(context, beside->front())};
   }
-  return loops;
+  return levels;
 }
 
 clang::CharSourceRange file_range(const clang::ASTContext& context, const Stmt* statement) {
@@ -153,15 +163,35 @@ clang::CharSourceRange file_range(const clang::ASTContext& context, const Stmt* 
   return range;
 }
 
-void require_copyable(const clang::ASTContext& context, clang::SourceLocation directive, clang::CharSourceRange nest,
-                      clang::CharSourceRange text, const Stmt* body) {
-  require_plain_lines(context, directive, nest.getEnd(), text);
-  walk(body, [&](Trail trail) {
-    if (leaves_body(trail)) throw Refusal{Reason::kLeavesNest, site_of(context, trail.back())};
-    if (!can_be_shared(context, trail.back(), nest))
+ir::Excerpt copy_of(const clang::ASTContext& context, const Stmt* statement, const Stmt* nest, Standing standing) {
+  const clang::SourceManager& sources = context.getSourceManager();
+  const clang::CharSourceRange whole = file_range(context, nest);
+  const clang::CharSourceRange text =
+      standing == Standing::kInHeader
+          ? clang::Lexer::makeFileCharRange(clang::CharSourceRange::getTokenRange(statement->getSourceRange()), sources,
+                                            context.getLangOpts())
+          : file_range(context, statement);
+  if (text.isInvalid() || sources.getExpansionLoc(statement->getBeginLoc()) != text.getBegin() ||
+      sources.getFileID(text.getBegin()) != sources.getFileID(whole.getBegin())) {
+    throw Refusal{Reason::kInMacro, {}};
+  }
+  require_whole_conditionals(context, text);
+  walk(statement, [&](Trail trail) {
+    if (leaves_body(trail, standing == Standing::kCell))
+      throw Refusal{Reason::kLeavesNest, site_of(context, trail.back())};
+    if (!can_be_shared(context, trail.back(), whole))
       throw Refusal{Reason::kCannotShare, site_of(context, trail.back())};
     if (is_unique(trail)) throw Refusal{Reason::kCannotCopy, site_of(context, trail.back())};
     return true;
+  });
+  return {sources.getFileOffset(text.getBegin()), sources.getFileOffset(text.getEnd()),
+          site_at(sources, text.getBegin())};
+}
+
+void require_plain_lines(const clang::ASTContext& context, clang::SourceLocation from, clang::SourceLocation to) {
+  for_each_line(context, from, to, [](const ir::Site& line, llvm::StringRef name) {
+    if (!name.starts_with("if") && !name.starts_with("el") && name != "endif")
+      throw Refusal{Reason::kPreprocessorLine, line};
   });
 }
 

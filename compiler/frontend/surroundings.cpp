@@ -15,6 +15,11 @@ using clang::VarDecl;
 
 enum class Use { kRead, kOverwritten, kEscapes };
 
+bool is_only_read(Trail trail) {
+  const auto* cast = trail.size() > 1 ? llvm::dyn_cast<clang::CastExpr>(trail[trail.size() - 2]) : nullptr;
+  return cast && cast->getCastKind() == clang::CK_LValueToRValue;
+}
+
 bool returns_an_argument(const clang::CallExpr& call) {
   const clang::FunctionDecl* callee = call.getDirectCallee();
   if (!callee || !callee->isInStdNamespace() || !callee->getIdentifier()) return false;
@@ -83,7 +88,10 @@ Surroundings::Surroundings(const Compilation& compilation, const clang::Function
         local_names_.insert(named->getNameAsString());
     }
   }
-  for (const VarDecl* parameter : function.parameters()) local_names_.insert(parameter->getNameAsString());
+  for (const VarDecl* parameter : function.parameters()) {
+    local_names_.insert(parameter->getNameAsString());
+    meanings_[parameter->getNameAsString()].insert(parameter);
+  }
   if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function)) {
     for (const clang::CXXCtorInitializer* start : constructor->inits()) {
       walk(start->getInit(), [&](Trail trail) {
@@ -98,6 +106,7 @@ Surroundings::Surroundings(const Compilation& compilation, const clang::Function
   walk(outermost_body, [&](Trail trail) {
     for (const VarDecl* declared : declared_by(trail.back())) {
       local_names_.insert(declared->getNameAsString());
+      meanings_[declared->getNameAsString()].insert(declared);
       if (llvm::is_contained(trail, nest)) inside_.insert(declared->getCanonicalDecl());
     }
     if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(trail.back());
@@ -106,6 +115,8 @@ Surroundings::Surroundings(const Compilation& compilation, const clang::Function
                             !llvm::all_of(declarations->decls(), llvm::IsaPred<VarDecl>));
     }
     const VarDecl* variable = variable_of(trail.back());
+    if (variable && !is_only_read(trail)) changing_.insert(variable);
+    if (variable && llvm::any_of(trail, llvm::IsaPred<clang::LambdaExpr>)) captured_.insert(variable);
     if (!variable || inside_.contains(variable)) return true;
     if (!llvm::is_contained(trail, nest)) {
       const Use use = use_of(trail);
@@ -122,10 +133,32 @@ Surroundings::Surroundings(const Compilation& compilation, const clang::Function
   });
 }
 
-bool Surroundings::is_own(const VarDecl* variable) const {
-  const clang::DeclContext* scope = variable->getDeclContext();
+bool Surroundings::is_own_scope(const clang::DeclContext* scope) const {
   while (llvm::isa<clang::CapturedDecl>(scope)) scope = scope->getParent();
-  return variable->hasLocalStorage() && !variable->getType()->isReferenceType() && scope == &function_;
+  return scope == &function_;
+}
+
+bool Surroundings::is_own(const VarDecl* variable) const {
+  return variable->hasLocalStorage() && !variable->getType()->isReferenceType() &&
+         is_own_scope(variable->getDeclContext());
+}
+
+bool Surroundings::never_changes(const VarDecl* variable) const {
+  return variable->getType().isConstQualified() || (!escapes(variable) && !changing_.contains(variable));
+}
+
+bool Surroundings::has_namesake_in_nest(const clang::NamedDecl& declared) const {
+  bool found = false;
+  walk(nest_, [&](Trail trail) {
+    const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(trail.back());
+    const auto* member = llvm::dyn_cast<clang::MemberExpr>(trail.back());
+    const clang::NamedDecl* used = reference                              ? reference->getDecl()
+                                   : member && member->isImplicitAccess() ? member->getMemberDecl()
+                                                                          : nullptr;
+    found = found || (used && used != &declared && used->getDeclName() == declared.getDeclName());
+    return !found;
+  });
+  return found;
 }
 
 bool Surroundings::escapes(const VarDecl* variable) const { return !is_own(variable) || escaping_.contains(variable); }
@@ -143,7 +176,12 @@ std::optional<std::string> Surroundings::name_of(const VarDecl* variable) const 
       compilation_.preprocessor.getMacroDefinitionAtLoc(variable->getIdentifier(), here).getMacroInfo();
   if (macro && macro->isObjectLike()) return std::nullopt;
   if (const auto known = spellings_.find(variable); known != spellings_.end()) return known->second;
-  // Only a function that the cell calls names it.
+  // Only a function that the cell calls names it. What a lambda of this function captures is in scope wherever it is.
+  if (variable->hasLocalStorage()) {
+    const auto meanings = meanings_.find(variable->getNameAsString());
+    const bool is_unique = meanings != meanings_.end() && meanings->second.size() == 1;
+    return is_unique && captured_.contains(variable) ? std::optional(meanings->first) : std::nullopt;
+  }
   const bool visible =
       variable->getLexicalDeclContext()->getRedeclContext()->isFileContext() && !variable->isStaticDataMember() &&
       sources.isBeforeInTranslationUnit(sources.getExpansionLoc(variable->getLocation()), here) &&

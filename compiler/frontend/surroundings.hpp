@@ -16,6 +16,7 @@ struct Compilation {
   clang::ASTContext& context;
   clang::Preprocessor& preprocessor;
   bool strict_aliasing;
+  const std::vector<const clang::FunctionDecl*>& instantiations;
 };
 
 /// Variables are given by their canonical declarations.
@@ -33,6 +34,11 @@ class Surroundings {
   [[nodiscard]] bool read_after(const clang::Stmt* loop, const clang::VarDecl* variable) const;
   /// Whether it is an automatic variable of the function that holds the nest.
   [[nodiscard]] bool is_own(const clang::VarDecl* variable) const;
+  [[nodiscard]] bool is_own_scope(const clang::DeclContext* scope) const;
+  /// Whether nothing assigns the variable, or could, after its declaration.
+  [[nodiscard]] bool never_changes(const clang::VarDecl* variable) const;
+  /// Whether the nest also uses the name for something else.
+  [[nodiscard]] bool has_namesake_in_nest(const clang::NamedDecl& declared) const;
   [[nodiscard]] bool has_local(const std::string& name) const { return local_names_.contains(name); }
   /// How to name the variable where the nest begins, if that is possible.
   [[nodiscard]] std::optional<std::string> name_of(const clang::VarDecl* variable) const;
@@ -41,7 +47,8 @@ class Surroundings {
   const Compilation& compilation_;
   const clang::FunctionDecl& function_;
   const clang::Stmt* nest_;
-  std::set<const clang::VarDecl*> inside_, escaping_, read_outside_;
+  std::set<const clang::VarDecl*> inside_, escaping_, read_outside_, changing_, captured_;
+  std::map<std::string, std::set<const clang::Decl*>> meanings_;  ///< Of each name, in the whole function.
   std::vector<const clang::VarDecl*> named_;
   std::map<const clang::VarDecl*, std::string> spellings_;
   std::set<std::string> local_names_;

@@ -15,7 +15,8 @@ namespace swell::ir {
 enum class Fold {
   kNone,  ///< Nothing reads it after the nest.
   kLast,
-  kFlag,  ///< Some cells assign it one invariant value.
+  kFollows,  ///< It is assigned when a minimum or maximum is, as the position of the best value is.
+  kFlag,     ///< Some cells assign it one invariant value.
   kSum,
   kProduct,
   kMin,
@@ -36,6 +37,8 @@ inline std::vector<std::vector<long>> upwind(int depth) {
   return distances;
 }
 
+inline constexpr int kMostLoops = 4;
+
 struct Directive {
   struct Variable {
     Site site;                 ///< Its text is the name.
@@ -49,12 +52,34 @@ struct Directive {
   std::vector<Variable> variables;
 };
 
+/// A stretch of a file's text.
+struct Excerpt {
+  std::size_t begin = 0, end = 0;
+  Site site;  ///< Of `begin`.
+};
+
 struct Loop {
   Site site;  ///< Its text is the index's name.
   std::string type_name;
   bool declared_outside = false;
   Value index = nullptr, first = nullptr, condition = nullptr;
-  long step = 0;
+  Value stride = nullptr;  ///< What an iteration adds to the index, as a `long`.
+  /// The statements between the header around this loop and this one, and the rest of its own initialiser.
+  std::vector<Excerpt> before;
+  /// What ends an iteration: the statements after the loop within, and the rest of the increment.
+  std::vector<Excerpt> closing;
+
+  /// Known once the stride is a constant.
+  [[nodiscard]] long step() const { return stride->integer; }
+};
+
+/// The innermost loop's iterations are a row of cells. Its prologue is all that stands between the loop headers, and
+/// counts as made just before the row's first cell; its epilogue follows the last.
+enum class Part {
+  kCell,
+  kPrologue,
+  kEpilogue,
+  kHeader,  ///< In a loop's header, or between outer loops: repeated at will, so it must read nothing that is written.
 };
 
 struct Access {
@@ -70,19 +95,53 @@ struct Access {
   bool is_variable = false;
   /// For a store to an element whose old value is known: what the element holds afterwards, guard or not.
   Value outcome = nullptr;
+  Part part = Part::kCell;
 };
 
 /// Private storage goes on each thread's stack.
 inline constexpr long kMostPrivateBytes = 1 << 20;
 
-/// A variable from outside the nest that the cells assign.
+/// A variable's values around one loop. All are null unless the loop may assign it.
+struct Passage {
+  Value entry = nullptr;  ///< Before the loop.
+  Value head = nullptr;   ///< Where an iteration begins: a kCarried, unless a closed form has taken its place.
+  Value end = nullptr;    ///< Where that iteration ends.
+  Value exit = nullptr;   ///< After the loop: likewise.
+  /// For a closed form: what each iteration adds, as a `long`, or the values that it takes in turn.
+  Value step = nullptr;
+  std::vector<Value> cycle;
+
+  [[nodiscard]] bool is_solved() const { return step || !cycle.empty(); }
+  [[nodiscard]] bool is_open() const { return head && !is_solved(); }
+};
+
+/// A variable that outlives a cell: one from outside that the nest assigns, or one that a prologue declares.
 struct Scalar {
-  Site site;                                ///< Its text is the name.
-  Value before = nullptr, after = nullptr;  ///< One cell's view of it. Null for private storage, such as an array.
+  enum Form { kValue, kStorage, kReference };
+
+  Site site;  ///< Its text is the name.
+  Type type;
+  Form form = kValue;
+  std::vector<Passage> passages;  ///< By loop.
+  Value final = nullptr;          ///< After the nest, for a value from outside.
+  bool declared_in_nest = false;
+  bool set_in_prologue = false, set_in_epilogue = false;
   bool read_later = false;
   bool is_bool = false;
   bool listed_private = false;
   std::optional<Fold> listed_fold;
+
+  [[nodiscard]] const Passage& in_cell() const { return passages.back(); }
+  /// Each thread has a copy of it, not each row.
+  [[nodiscard]] bool is_private_storage() const { return form == kStorage && !declared_in_nest; }
+};
+
+/// A declaration in a prologue.
+struct Declaration {
+  Excerpt text;
+  int depth = 0;             ///< The loops around it.
+  bool is_timeless = false;  ///< It declares only constants or types, and so can simply be repeated.
+  std::vector<int> scalars;
 };
 
 /// What is known of the memory behind a pointer symbol.
@@ -92,17 +151,11 @@ struct Object {
   bool restricted = false;
 };
 
-/// A stretch of a file's text.
-struct Excerpt {
-  std::size_t begin = 0, end = 0;
-  Site site;  ///< Of `begin`.
-};
-
 struct Nest {
   Directive directive;
   std::shared_ptr<Graph> graph = std::make_shared<Graph>();
   std::vector<Loop> loops;
-  std::vector<Access> accesses;  ///< In the order that a cell makes them.
+  std::vector<Access> accesses;  ///< In the order that they are made.
   std::vector<Scalar> scalars;
   std::map<Value, Object, ById> objects;
   /// Values that go where the graph does not follow: into hidden calls, or the cell's own arrays.
@@ -125,8 +178,11 @@ struct Nest {
   bool may_use_statics = true;
 
   Excerpt body;
+  std::vector<Declaration> declarations;
   /// Local variables that the cell only reads, which each thread may copy.
   std::vector<std::string> read_only;
+
+  [[nodiscard]] int rank() const { return static_cast<int>(loops.size()); }
 };
 
 }  // namespace swell::ir

@@ -10,17 +10,52 @@ namespace swell::ir {
 
 /// A condition to test where the nest begins. If it fails, the nest runs as written.
 struct Check {
-  enum Kind { kInRange, kExponent, kWithinRows, kApart };
+  enum Kind { kInRange, kExponent, kWithinRows, kApart, kAboveLimit };
   Kind kind;
   Value holds;
   std::string subject, other;
 };
 
-/// An address: origin + sum of strides[k] * (the cell's iteration on axis k) + sum of factor * value.
-struct Address {
+/// The least and the greatest value of something, as invariant `long`s.
+struct Bounds {
+  Value least = nullptr, greatest = nullptr;
+};
+
+/// The addresses of an array's separate rows, which are copied into one flat table where the nest begins.
+struct RowTable {
+  struct Dimension {
+    Value stride;  ///< In bytes.
+    Bounds subscripts;
+  };
+
+  /// Each pointer lies at `origin` plus its subscripts times their strides, within each row of `parent` if there is
+  /// one.
+  int parent = -1;
+  Value origin = nullptr;
+  std::vector<Dimension> dimensions;
+  /// Or else these are the addresses, and are used in turn.
+  std::vector<Value> ring;
+};
+
+/// Bytes that the nest touches, to be told apart from all others: as offsets in each row of a table, or as addresses.
+struct Region {
+  int table = -1;
+  Bounds bytes;
+  bool written = false;
+};
+
+/// origin + sum of strides[k] * (the cell's iteration on axis k).
+struct Linear {
   Value origin = nullptr;
   std::vector<Value> strides;
-  std::vector<std::pair<Value, Value>> gathered;  ///< An invariant factor, and a value of the cell.
+};
+
+/// The sum of these parts.
+struct Address {
+  Linear bytes;
+  std::vector<std::pair<Value, Value>> gathered;  ///< An invariant factor, times a value of the cell.
+  int table = -1;                                 ///< And the address that is this table's element `entry`.
+  Linear entry;
 };
 
 /// The terms are those of swell/abi.h.
@@ -31,14 +66,16 @@ struct Tap {
 
 struct Window {
   enum Kind { kGrid, kPerRow, kPerColumn };
-  enum Use { kRead, kUpdate, kProduce };
+  enum Use { kRead, kUpdate, kProduce, kSpread };
 
   Address centre;
   Type type;
   Kind kind = kGrid;
   Use use = kRead;
   std::vector<Tap> taps;
-  int scalar = -1;  ///< If it holds a scalar's value for each row, which scalar; `centre` is then unset.
+  int scalar = -1;  ///< If it holds a scalar's value for each row, or its terms, which scalar; `centre` is then unset.
+  int period = 0;
+  bool inherits = false;  ///< A cell that may not store leaves the element of `period` rows before.
 };
 
 /// How the lanes make an access: from a window, or lane by lane in memory.
@@ -47,7 +84,13 @@ struct Placement {
   Address address;
 };
 
+struct Rim {
+  int top = 0, bottom = 0, left = 0, right = 0;
+};
+
 struct LanePlan {
+  Nest nest;  ///< As it is within the rim, where tests for the border are decided.
+  std::optional<Rim> rim;
   int widest = 4;
   int margin = 0;
   int lane_by_lane = 0;
@@ -61,10 +104,31 @@ struct DistanceRange {
   auto operator<=>(const DistanceRange&) const = default;
 };
 
+/// What becomes of a scalar.
+struct Role {
+  Fold fold = Fold::kNone;
+  bool per_row = false;     ///< Each row has a value of its own.
+  bool on_lanes = false;    ///< The cells update that value.
+  bool recurs = false;      ///< A cell needs what the one before it left.
+  bool ordered = false;     ///< A sum whose terms are kept, and added in serial order.
+  int leader = -1;          ///< For kFollows: the minimum or maximum.
+  bool takes_ties = false;  ///< For that: the last of equal values wins.
+};
+
+/// The innermost loop's bounds, where they differ from row to row. Its iterations count from the earliest first index.
+struct Ragged {
+  Value first, count;           ///< `long`s that depend on the outer indices.
+  bool needs_last_row = false;  ///< To have a cell, which leaves a scalar its value.
+};
+
 struct Schedule {
+  std::vector<Value> firsts;  ///< Of each index, as a `long`.
   std::vector<Value> counts;  ///< Of each loop's iterations. An inner count may be evaluated only if the outer are > 0.
-  std::vector<Fold> folds;    ///< For each scalar.
+  std::optional<Ragged> ragged;
+  std::vector<Role> roles;  ///< For each scalar.
   std::vector<Check> checks;
+  std::vector<RowTable> tables;
+  std::vector<Region> regions;
   std::vector<std::vector<DistanceRange>> distances;
   bool promised = false;  ///< The order rests on the `depend` clause.
 
@@ -76,6 +140,14 @@ struct Schedule {
   /// Cells with equal sums of weight times iteration are independent. Empty if there are no such weights.
   std::vector<long> hyperplane;
   std::variant<Refusal, LanePlan> lanes;
+};
+
+/// A nest for one outcome of the choices that it makes at run time, such as its directions.
+struct Variant {
+  /// By the number of loops that must have an iteration before the condition may be evaluated.
+  std::multimap<int, Value> conditions;
+  Nest nest;
+  std::variant<Refusal, Schedule> verdict;
 };
 
 }  // namespace swell::ir

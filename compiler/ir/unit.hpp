@@ -26,11 +26,18 @@ struct File {
   std::vector<Include> includes;
 };
 
+/// A nest in one instantiation of the template that it stands in, or its only meaning.
+struct Instance {
+  std::string name;       ///< Of the instantiation, for messages.
+  std::string condition;  ///< A constant expression that holds in this instantiation and in no other.
+  std::variant<Nest, Refusal> nest;
+};
+
 struct Annotation {
   int file = 0;
   std::size_t begin = 0, end = 0;  ///< From where the directive ended to the end of the nest.
   Site at_begin, at_end;
-  std::variant<Nest, Refusal> nest;
+  std::vector<Instance> instances;
   Site site;  ///< Of the directive.
 };
 
@@ -43,6 +50,8 @@ struct Unit {
   std::vector<std::string> clashing_macros;
   std::vector<Annotation> annotations;
   std::vector<Refusal> errors;
+  /// If asked for: the loops without a directive, each as the nests that it could be, deepest first.
+  std::vector<std::vector<Nest>> candidates;
 };
 
 }  // namespace swell::ir

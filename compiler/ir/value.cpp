@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <optional>
 #include <set>
 
@@ -65,13 +66,17 @@ std::vector<Value> reachable(const std::vector<Value>& roots, const std::functio
   return {seen.begin(), seen.end()};
 }
 
+bool depends_on(Value root, const std::function<bool(Value)>& is_wanted) {
+  return std::ranges::any_of(reachable({root}), is_wanted);
+}
+
 Value root_of(Value address) {
   while (address->op == Op::kAdd) address = address->args[0];
   return address;
 }
 
-Node* Graph::fresh(Op op, Type type, std::vector<Value> args, std::int64_t integer) {
-  return &nodes_.emplace_back(Node{op, type, std::move(args), integer, {}, static_cast<int>(nodes_.size())});
+Node* Graph::fresh(Op op, Type type, std::vector<Value> args) {
+  return &nodes_.emplace_back(Node{op, type, std::move(args), 0, {}, static_cast<int>(nodes_.size())});
 }
 
 Value Graph::intern(Node node) {
@@ -90,12 +95,28 @@ Value Graph::constant(Type type, std::int64_t integer) {
 
 Value Graph::real(Type type, double number) { return leaf(Op::kConstant, type, std::bit_cast<std::int64_t>(number)); }
 
+Value Graph::limit(Type type, bool greatest) {
+  if (type.kind == Type::kReal) return real(type, greatest ? HUGE_VAL : -HUGE_VAL);
+  const std::uint64_t least = type.kind == Type::kSigned ? 1UL << (8 * type.bytes - 1) : 0;
+  return constant(type, static_cast<std::int64_t>(greatest ? ~least : least));
+}
+
 Value Graph::leaf(Op op, Type type, std::int64_t integer, std::string text) {
   return intern({op, type, {}, integer, std::move(text)});
 }
 
 Value Graph::call(Type type, std::string name, std::vector<Value> args) {
   return intern({Op::kCall, type, std::move(args), 0, std::move(name)});
+}
+
+Value Graph::with_arguments(Value like, const std::vector<Value>& args) {
+  switch (like->op) {
+    case Op::kFetch: return fetch(like->type, args[0]);
+    case Op::kCall: return call(like->type, like->text, args);
+    case Op::kConvert: return convert(like->type, args[0]);
+    case Op::kSelect: return select(args[0], args[1], args[2]);
+    default: return args.size() == 1 ? unary(like->op, args[0]) : binary(like->op, args[0], args[1]);
+  }
 }
 
 Value Graph::unary(Op op, Value a) {
@@ -150,6 +171,7 @@ Value Graph::binary(Op op, Value a, Value b) {
     if (b->integer == 0 && (op == Op::kAdd || op == Op::kSubtract)) return a;
     if (b->integer == 1 && (op == Op::kMultiply || op == Op::kDivide)) return a;
     if (b->integer == 0 && op == Op::kMultiply) return b;
+    if (op == Op::kXor && a->op == Op::kXor && a->args[1] == b) return a->args[0];
   }
   if (a->type.is_integer() && is_constant(a, 0) && op == Op::kAdd) return b;
   if (a->type.is_integer() && is_constant(a, 1) && op == Op::kMultiply) return b;

@@ -37,8 +37,8 @@ enum class Op {
   // Different from cell to cell.
   kIndex,       ///< The index of loop `integer`.
   kInnerIndex,  ///< The index of a loop within the cell; the guards of the accesses bound it.
-  kCarried,     ///< The value of scalar `integer` as the previous cell left it.
-  kLoad,        ///< What access `integer` reads.
+  kCarried,     ///< The value of scalar `integer` as an earlier iteration left it; see Passage.
+  kLoad,        ///< What an access reads.
   kLocal,       ///< An address in the cell's own storage.
   kOpaque,      ///< Depends on its arguments in a way that the graph does not describe.
   // Operations, with the meaning that C gives them. Adding to a pointer counts bytes.
@@ -101,6 +101,9 @@ inline bool may_trap(Value value) {
 /// `is_leaf` holds.
 std::vector<Value> reachable(const std::vector<Value>& roots, const std::function<bool(Value)>& is_leaf = nullptr);
 
+/// Whether `root` depends on a value for which `is_wanted` holds, or is one.
+bool depends_on(Value root, const std::function<bool(Value)>& is_wanted);
+
 /// The pointer that an address is an offset from.
 Value root_of(Value address);
 
@@ -109,10 +112,12 @@ class Graph {
  public:
   Value constant(Type type, std::int64_t integer);
   Value real(Type type, double number);
+  /// The greatest or the least number of a type; for a real, an infinity.
+  Value limit(Type type, bool greatest);
   Value truth(bool holds) { return constant(kCondition, holds); }
   Value leaf(Op op, Type type, std::int64_t integer, std::string text = {});
   /// A node that equals no other.
-  Node* fresh(Op op, Type type, std::vector<Value> args = {}, std::int64_t integer = 0);
+  Node* fresh(Op op, Type type, std::vector<Value> args = {});
 
   Value unary(Op op, Value a);
   Value binary(Op op, Value a, Value b);
@@ -120,6 +125,9 @@ class Graph {
   Value convert(Type type, Value a);
   Value fetch(Type type, Value address) { return intern({Op::kFetch, type, {address}, 0, {}}); }
   Value call(Type type, std::string name, std::vector<Value> args);
+
+  /// The operation of `like`, which equal arguments make equal, on other arguments.
+  Value with_arguments(Value like, const std::vector<Value>& args);
 
   Value both(Value a, Value b) { return binary(Op::kAnd, a, b); }
   Value either(Value a, Value b) { return binary(Op::kOr, a, b); }

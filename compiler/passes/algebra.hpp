@@ -21,9 +21,12 @@ class Algebra {
 
   /// The value itself.
   Polynomial exact(ir::Value value) { return read(value, true); }
+  /// The value, modulo the size of its type.
+  Polynomial congruent(ir::Value value) { return read(value, false); }
   /// The address's distance in bytes from ir::root_of(address).
   Polynomial offset(ir::Value address);
 
+  void assume(const Polynomial& polynomial, ir::Type type);
   /// The assumptions of the readings since the last call.
   std::vector<Assumption> take_assumptions();
 
@@ -31,7 +34,6 @@ class Algebra {
   /// Unless `exactly`, the result is only congruent to the value, modulo the size of its type.
   Polynomial read(ir::Value value, bool exactly);
   std::optional<Polynomial> expand(ir::Value value, bool exactly);
-  void assume(const Polynomial& polynomial, ir::Type type);
 
   bool signed_wraps_;
   std::vector<Assumption> assumptions_;

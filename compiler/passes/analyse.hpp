@@ -7,7 +7,7 @@
 
 namespace swell::passes {
 
-/// How the nest can run in parallel, or why it cannot.
-std::variant<ir::Refusal, ir::Schedule> analyse(const ir::Nest& nest);
+/// How each variant of the nest can run in parallel, or why it cannot. There is at least one.
+std::vector<ir::Variant> analyse(const ir::Nest& nest);
 
 }  // namespace swell::passes

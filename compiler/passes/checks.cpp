@@ -1,6 +1,9 @@
 #include "passes/checks.hpp"
 
 #include <algorithm>
+#include <set>
+
+#include "passes/guards.hpp"
 
 namespace swell::passes {
 namespace {
@@ -13,22 +16,37 @@ class Checker {
   Checker(const ir::Nest& nest, const Space& space, Polyhedra& polyhedra)
       : nest_(nest), space_(space), polyhedra_(polyhedra), graph_(*nest.graph) {}
 
-  std::vector<ir::Check> run(const std::vector<Array>& arrays) {
+  void run(const Arrays& found, ir::Schedule& schedule) {
+    const std::vector<Array>& arrays = found.arrays;
     std::vector<Extent> extents;
     extents.reserve(arrays.size());
     for (const Array& array : arrays) extents.push_back(extent_of(array));
-    std::vector<ir::Check> checks;
+    for (const Table& table : found.tables)
+      schedule.tables.push_back(table.array < 0 ? ir::RowTable{.dimensions = {}, .ring = table.ring}
+                                                : rows_in(arrays[table.array], extents[table.array], table.member));
+    std::set<std::size_t> in_regions;
     for (std::size_t k = 0; k < arrays.size(); ++k) {
       if (!arrays[k].written || extents[k].untouched) continue;
       if (extents[k].subscripts.empty()) throw ir::Refusal{ir::Reason::kUnknownAddress, first_access(arrays[k]).site};
-      checks.push_back({ir::Check::kWithinRows, one_to_one(arrays[k], extents[k].subscripts), name_of(arrays[k]), {}});
+      schedule.checks.push_back(
+          {ir::Check::kWithinRows, one_to_one(arrays[k], extents[k].subscripts), name_of(arrays[k]), {}});
+      if (arrays[k].table >= 0) in_regions.insert(k);
       for (std::size_t other = 0; other < arrays.size(); ++other) {
-        if (other == k || (other < k && arrays[other].written) || extents[other].untouched) continue;
-        checks.push_back({ir::Check::kApart, apart(arrays[k], extents[k], arrays[other], extents[other]),
-                          name_of(arrays[k]), name_of(arrays[other])});
+        if (other == k || (other < k && arrays[other].written) || extents[other].untouched ||
+            cannot_overlap(arrays[k], arrays[other], extents[other]))
+          continue;
+        if (arrays[k].table >= 0 || arrays[other].table >= 0) {
+          in_regions.insert({k, other});
+          continue;
+        }
+        const Bounds x = bytes_of(arrays[k], extents[k]), y = bytes_of(arrays[other], extents[other]);
+        const Value apart =
+            graph_.either(graph_.binary(Op::kLess, x.greatest, y.least), graph_.binary(Op::kLess, y.greatest, x.least));
+        schedule.checks.push_back({ir::Check::kApart, apart, name_of(arrays[k]), name_of(arrays[other])});
       }
     }
-    return checks;
+    for (const std::size_t k : in_regions)
+      schedule.regions.push_back({arrays[k].table, bytes_of(arrays[k], extents[k]), arrays[k].written});
   }
 
  private:
@@ -43,11 +61,12 @@ class Checker {
   [[nodiscard]] std::string name_of(const Array& array) const { return first_access(array).site.text; }
 
   [[nodiscard]] ir::Object object_of(const Array& array) const {
-    const auto found = nest_.objects.find(array.root);
+    const auto found = array.root ? nest_.objects.find(array.root) : nest_.objects.end();
     return found == nest_.objects.end() ? ir::Object{} : found->second;
   }
 
   Value add(Value a, Value b) { return graph_.binary(Op::kAdd, a, b); }
+  Value start_of(const Array& array) { return array.root ? graph_.convert(ir::kLong, array.root) : number(0); }
   Value number(long integer) { return graph_.constant(ir::kLong, integer); }
 
   Extent extent_of(const Array& array) {
@@ -130,7 +149,7 @@ class Checker {
 
   // The addresses of the first and the last byte.
   Bounds bytes_of(const Array& array, const Extent& extent) {
-    const Value root = graph_.convert(ir::kLong, array.root);
+    const Value root = start_of(array);
     if (const long bytes = object_of(array).bytes; array.gathered && bytes > 0)
       return {root, add(root, number(bytes - 1))};
     const Value base = add(root, array.base.value(graph_));
@@ -155,19 +174,33 @@ class Checker {
     });
   }
 
-  Value apart(const Array& written, const Extent& written_extent, const Array& other, const Extent& other_extent) {
+  bool cannot_overlap(const Array& written, const Array& other, const Extent& other_extent) {
     const ir::Object a = object_of(written), b = object_of(other);
-    const bool distinct = written.root != other.root;
-    if (b.constant || (distinct && a.bytes > 0 && b.bytes > 0)) return graph_.truth(true);
+    const bool distinct = written.root != other.root || written.table != other.table;
+    if (b.constant || (distinct && a.bytes > 0 && b.bytes > 0)) return true;
     // The language's word is taken only where the reach is unknown, or known only from the index's type.
-    if (other.gathered || other_extent.subscripts.empty()) {
-      if (distinct && ((a.restricted && b.restricted) || differ_in_type(written, other))) return graph_.truth(true);
-      if (other_extent.subscripts.empty() && (!other.gathered || b.bytes == 0)) {
-        throw ir::Refusal{ir::Reason::kUnknownExtent, first_access(other).site, name_of(written)};
+    if (!other.gathered && !other_extent.subscripts.empty()) return false;
+    if (distinct && ((a.restricted && b.restricted) || differ_in_type(written, other))) return true;
+    if (other_extent.subscripts.empty() && (!other.gathered || b.bytes == 0))
+      throw ir::Refusal{ir::Reason::kUnknownExtent, first_access(other).site, name_of(written)};
+    return false;
+  }
+
+  // Every pointer within the bounds is read before the nest runs, so the bounds must be those that it really reaches.
+  ir::RowTable rows_in(const Array& pointers, const Extent& extent, long member) {
+    for (const Reference& reference : pointers.references) {
+      std::vector<Value> guards;
+      for (const Reference& other : pointers.references) {
+        if (other.offset == reference.offset && other.rows == reference.rows)
+          guards.push_back(nest_.accesses[other.access].guard);
       }
+      if (extent.subscripts.empty() || !decided_by(guards, [&](Value part) { return polyhedra_.understands(part); }))
+        throw ir::Refusal{ir::Reason::kGuardedRow, nest_.accesses[reference.access].site};
     }
-    const Bounds x = bytes_of(written, written_extent), y = bytes_of(other, other_extent);
-    return graph_.either(graph_.binary(Op::kLess, x.greatest, y.least), graph_.binary(Op::kLess, y.greatest, x.least));
+    ir::RowTable table{pointers.table, add(start_of(pointers), (pointers.base + member).value(graph_)), {}, {}};
+    for (std::size_t d = 0; d + 1 < pointers.strides.size(); ++d)
+      table.dimensions.push_back({pointers.strides[d].value(graph_), extent.subscripts[d]});
+    return table;
   }
 
   const ir::Nest& nest_;
@@ -178,9 +211,24 @@ class Checker {
 
 }  // namespace
 
-std::vector<ir::Check> memory_checks(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
-                                     Polyhedra& polyhedra) {
-  return Checker(nest, space, polyhedra).run(arrays);
+void check_memory(const ir::Nest& nest, const Space& space, const Arrays& found, Polyhedra& polyhedra,
+                  ir::Schedule& schedule) {
+  Checker(nest, space, polyhedra).run(found, schedule);
+}
+
+std::vector<ir::Check> contest_checks(const ir::Nest& nest, const std::vector<ir::Role>& roles) {
+  ir::Graph& graph = *nest.graph;
+  std::vector<ir::Check> checks;
+  for (std::size_t k = 0; k < roles.size(); ++k) {
+    if (!roles[k].takes_ties) continue;
+    const bool is_maximum = roles[k].fold == ir::Fold::kMax;
+    const Value best = nest.scalars[k].passages[0].entry, worst = graph.limit(best->type, !is_maximum);
+    checks.push_back({ir::Check::kAboveLimit,
+                      graph.binary(Op::kLess, is_maximum ? worst : best, is_maximum ? best : worst),
+                      nest.scalars[k].site.text,
+                      {}});
+  }
+  return checks;
 }
 
 std::vector<ir::Check> exponent_checks(const ir::Nest& nest) {

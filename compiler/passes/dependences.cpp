@@ -98,15 +98,18 @@ std::vector<long> hyperplane(const Distances& distances, int rank) {
 
 std::string within_plane(int rank) { return zero_before(rank - 2); }
 
-std::vector<Conflict> find_conflicts(const ir::Nest& nest, const std::vector<Array>& arrays, Polyhedra& polyhedra) {
+std::vector<Conflict> find_conflicts(const ir::Nest& nest, const Arrays& found, Polyhedra& polyhedra) {
   std::vector<Conflict> conflicts;
-  for (const Array& array : arrays) {
+  for (const Array& array : found.arrays) {
+    const long period = array.table < 0 ? 0 : std::ssize(found.tables[array.table].ring);
     for (const Reference& store : array.references) {
       if (!nest.accesses[store.access].is_store || nest.accesses[store.access].is_variable) continue;
       for (const Reference& other : array.references) {
         if (nest.accesses[other.access].is_store && other.access < store.access) continue;
-        const isl::set ways =
-            polyhedra.touched(store).apply_range(polyhedra.touched(other).reverse()).deltas().project_out_all_params();
+        const isl::set ways = polyhedra.touched(store, period)
+                                  .apply_range(polyhedra.touched(other, period).reverse())
+                                  .deltas()
+                                  .project_out_all_params();
         if (!ways.is_empty()) conflicts.push_back({store.access, other.access, ways.coalesce()});
       }
     }
@@ -148,7 +151,9 @@ RowOrder choose_skews(const ir::Nest& nest, const std::vector<Conflict>& conflic
   schedule.hyperplane = hyperplane(distances, rank);
   RowOrder order{row_skew.has_value(), {}};
   for (const Conflict& conflict : conflicts) {
-    const bool flows = conflict.other < 0 || !nest.accesses[conflict.other].is_store;
+    const auto is_in_cell = [&](int k) { return nest.accesses[k].part == ir::Part::kCell; };
+    const bool flows = conflict.other < 0 || (!nest.accesses[conflict.other].is_store && is_in_cell(conflict.store) &&
+                                              is_in_cell(conflict.other));
     if (flows && !conflict.ways.is_disjoint(distances.led_by(rank - 1)))
       order.recurrences.emplace_back(conflict.store, conflict.other);
   }

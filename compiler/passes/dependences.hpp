@@ -14,7 +14,7 @@ struct Conflict {
   isl::set ways;     ///< From the storing cell to the other, in iterations; forwards, backwards or zero.
 };
 
-std::vector<Conflict> find_conflicts(const ir::Nest& nest, const std::vector<Array>& arrays, Polyhedra& polyhedra);
+std::vector<Conflict> find_conflicts(const ir::Nest& nest, const Arrays& found, Polyhedra& polyhedra);
 std::vector<Conflict> promised_conflicts(const ir::Directive& directive, const Polyhedra& polyhedra);
 
 /// Whether some pipeline keeps the conflict in order.

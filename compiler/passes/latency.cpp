@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "passes/guards.hpp"
+
 namespace swell::passes {
 namespace {
 
@@ -24,20 +26,33 @@ long cycles_of(ir::Value value) {
   }
 }
 
+long cycles_between(ir::Value from, ir::Value to, long delay) {
+  std::map<ir::Value, long> ready = {{from, delay}};
+  for (const ir::Value value : ir::reachable({to})) {
+    for (const ir::Value arg : value->args) {
+      if (ready.contains(arg)) ready[value] = std::max(ready[value], ready[arg] + cycles_of(value));
+    }
+  }
+  return std::max(ready[to], 1L);
+}
+
 }  // namespace
 
-long recurrence_latency(const ir::Nest& nest, const std::vector<std::pair<int, int>>& recurrences) {
+long recurrence_latency(const ir::Nest& nest, const std::vector<ir::Role>& roles,
+                        const std::vector<std::pair<int, int>>& recurrences) {
   long longest = 0;
   for (const auto& [store, load] : recurrences) {
-    const ir::Access& stored = nest.accesses[store];
-    // A value that is stored only sometimes comes back through memory, not in a register.
-    std::map<ir::Value, long> ready = {{nest.accesses[load].value, ir::is_true(stored.guard) ? 0 : 8}};
-    for (const ir::Value value : ir::reachable({stored.value})) {
-      for (const ir::Value arg : value->args) {
-        if (ready.contains(arg)) ready[value] = std::max(ready[value], ready[arg] + cycles_of(value));
-      }
+    std::vector<ir::Value> guards;
+    for (const ir::Access& access : nest.accesses) {
+      if (access.is_store && access.address == nest.accesses[store].address) guards.push_back(access.guard);
     }
-    longest = std::max({longest, ready[stored.value], 1L});
+    // A value that is stored only sometimes comes back through memory, not in a register.
+    longest = std::max(
+        longest, cycles_between(nest.accesses[load].value, nest.accesses[store].value, exhaustive(guards) ? 0 : 8));
+  }
+  for (std::size_t k = 0; k < roles.size(); ++k) {
+    const ir::Passage& cell = nest.scalars[k].in_cell();
+    if (roles[k].recurs) longest = std::max(longest, cycles_between(cell.head, cell.end, 0));
   }
   return longest;
 }

@@ -6,11 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "ir/nest.hpp"
+#include "ir/schedule.hpp"
 
 namespace swell::passes {
 
-/// Cycles. Each recurrence is a store and a later cell's load of it in the same row, as accesses.
-long recurrence_latency(const ir::Nest& nest, const std::vector<std::pair<int, int>>& recurrences);
+/// Cycles. Each recurrence is a store and a later cell's load of it in the same row, as accesses; a scalar
+/// that the cells carry is one too. 0 if there is none.
+long recurrence_latency(const ir::Nest& nest, const std::vector<ir::Role>& roles,
+                        const std::vector<std::pair<int, int>>& recurrences);
 
 }  // namespace swell::passes

@@ -91,26 +91,99 @@ std::string Polyhedra::formula(Value condition, bool holds, int& budget) {
   return fmt::format("({} {} {})", a, needs_both ? "and" : "or", b);
 }
 
+bool Polyhedra::understands(Value condition) {
+  // An inner loop that may end early is taken to reach its bound.
+  if (condition->op == Op::kOpaque) return condition->args.empty();
+  int budget = 1;
+  return formula(condition, true, budget) != kAlways;
+}
+
+// Each other value in it becomes a variable. A minimum, a maximum or a choice gets a definition; the rest stay free.
+std::optional<std::string> Polyhedra::with_atoms(const Polynomial& polynomial,
+                                                 std::map<int, std::string>& definitions) {
+  Polynomial rest = polynomial;
+  std::string atoms;
+  for (const Value atom : polynomial.variables()) {
+    const std::optional<long> factor = polynomial.coefficient(atom).as_constant();
+    if (!factor) return std::nullopt;
+    if (atom->op == Op::kIndex) continue;
+    rest = rest.with(atom, 0);
+    const std::string name = fmt::format("m{}", atom->id);
+    atoms += fmt::format(" {} {}{}", *factor < 0 ? '-' : '+', std::abs(*factor), name);
+    const bool chooses = atom->op == Op::kSelect;
+    if (!definitions.emplace(atom->id, kAlways).second || (!chooses && atom->op != Op::kMin && atom->op != Op::kMax))
+      continue;
+    const auto compared = [&](Value side, const char* relation) {
+      Algebra trial(nest_);
+      const Polynomial read = trial.exact(side);
+      const auto varies = [](const Assumption& assumption) { return !assumption.polynomial.invariant(); };
+      const auto text = std::ranges::any_of(trial.take_assumptions(), varies)
+                            ? std::nullopt
+                            : with_atoms(algebra_.exact(side), definitions);
+      return text ? fmt::format("{} {} {}", name, relation, *text) : kAlways;
+    };
+    const Value a = atom->args[chooses], b = atom->args[chooses + 1];
+    const char* const relation = atom->op == Op::kMin ? "<=" : ">=";
+    int budget = kMostGuardTerms;
+    const std::string when_a = chooses ? formula(atom->args[0], true, budget) : compared(b, relation);
+    const std::string when_b = chooses ? formula(atom->args[0], false, budget) : compared(a, relation);
+    const std::string definition =
+        fmt::format("(({} and {}) or ({} and {}))", when_a, compared(a, "="), when_b, compared(b, "="));
+    definitions[atom->id] = definition;
+  }
+  return *affine(rest) + atoms;
+}
+
+std::string Polyhedra::place_in_row(ir::Part part) {
+  const Axis& axis = space_.axes.back();
+  const bool at_start = part == ir::Part::kPrologue || part == ir::Part::kHeader;
+  if (!space_.row) {
+    if (part == ir::Part::kCell) return kAlways;
+    if (at_start) return fmt::format("x{} = 0", axis.index->integer);
+    return *affine(axis.slack.with(axis.index, Polynomial::of(axis.index) + axis.step)) + " < 0";
+  }
+  std::map<int, std::string> definitions;
+  const auto done = with_atoms((Polynomial::of(axis.index) - space_.row->first) * axis.step, definitions);
+  const auto left = with_atoms(space_.row->slack, definitions);
+  if (!done || !left) return kAlways;
+  // An empty row still has a place for its prologue and epilogue.
+  std::string text = at_start ? *done + " = 0"
+                     : part == ir::Part::kCell
+                         ? fmt::format("{} >= 0 and {} >= 0", *done, *left)
+                         : fmt::format("{0} >= 0 and {1} <= 0 and ({0} = 0 or {1} = 0)", *done, *left);
+  for (const auto& [id, definition] : definitions) text += " and " + definition;
+  for (const auto& [id, definition] : definitions) text = fmt::format("exists (m{} : {})", id, text);
+  return '(' + text + ')';
+}
+
 std::string Polyhedra::guard_of(const Reference& reference) {
+  const ir::Access& access = nest_.accesses[reference.access];
   int budget = 4 * kMostGuardTerms;
-  return formula(nest_.accesses[reference.access].guard, true, budget);
+  const std::string guard = formula(access.guard, true, budget);
+  const std::string place = access.address->invariant && !access.is_store && access.value->op != Op::kLoad
+                                ? kAlways
+                                : place_in_row(access.part);
+  return place == kAlways ? guard : guard + " and " + place;
 }
 
 bool Polyhedra::is_restricted(const Reference& reference) {
   const auto is_inner = [](Value variable) { return variable->op == Op::kInnerIndex; };
-  return std::ranges::any_of(reference.offset.variables(), is_inner) || guard_of(reference) != kAlways;
+  return std::ranges::any_of(reference.offset.variables(), is_inner) ||
+         (!nest_.accesses[reference.access].is_variable && guard_of(reference) != kAlways);
 }
 
-isl::map Polyhedra::touched(const Reference& reference) {
+isl::map Polyhedra::touched(const Reference& reference, long period) {
   const ir::Access& access = nest_.accesses[reference.access];
   std::string constraints = guard_of(reference);
   for (std::size_t k = 0; k < space_.axes.size(); ++k)
     constraints += fmt::format(" and x{} >= 0 and {} >= 0", k, *affine(space_.axes[k].slack));
-  const std::size_t last = reference.subscripts.size() - 1;
-  for (std::size_t d = 0; d < last; ++d)
-    constraints += fmt::format(" and s{} = {}", d, *affine(reference.subscripts[d]));
+  std::size_t last = 0;
+  for (const Polynomial& row : reference.rows)
+    constraints += fmt::format(" and s{} = ({}){}", last++, *affine(row), period ? fmt::format(" mod {}", period) : "");
+  for (std::size_t d = 0; d + 1 < reference.subscripts.size(); ++d)
+    constraints += fmt::format(" and s{} = {}", last++, *affine(reference.subscripts[d]));
   constraints +=
-      fmt::format(" and {1} <= s{0} < {1} + {2}", last, *affine(reference.subscripts[last]), access.type.bytes);
+      fmt::format(" and {1} <= s{0} < {1} + {2}", last, *affine(reference.subscripts.back()), access.type.bytes);
   const auto is_leaf = [](Value part) { return part->op == Op::kInnerIndex; };
   for (const Value part : ir::reachable({access.guard, access.address}, is_leaf)) {
     if (is_leaf(part)) constraints = fmt::format("exists (k{} : {})", part->id, constraints);
@@ -123,6 +196,7 @@ isl::map Polyhedra::touched(const Reference& reference) {
 
 std::optional<Bounds> Polyhedra::bounds(const Reference& reference, int dimension) {
   const isl::set all = touched(reference).range();
+  dimension += static_cast<int>(reference.rows.size());
   isl_set* const leading = isl_set_project_out(all.copy(), isl_dim_set, dimension + 1, all.tuple_dim() - dimension - 1);
   const isl::set subscripts = isl::manage(isl_set_project_out(leading, isl_dim_set, 0, dimension)).coalesce();
   if (isl_set_is_bounded(subscripts.get()) != isl_bool_true) return std::nullopt;

@@ -15,8 +15,11 @@ class Polyhedra {
  public:
   Polyhedra(const ir::Nest& nest, const Space& space, Algebra& algebra);
 
-  /// From iterations to the subscripts, down to the byte, that the reference may touch.
-  isl::map touched(const Reference& reference);
+  /// From iterations to the subscripts, from the row's down to the byte, that the reference may touch. The row's are
+  /// taken modulo `period`, unless that is 0.
+  isl::map touched(const Reference& reference, long period = 0);
+  /// Whether touched() takes this condition of a guard into account.
+  bool understands(ir::Value condition);
 
   /// Whether its subscripts range over anything but the whole box, so that bounds() is needed.
   bool is_restricted(const Reference& reference);
@@ -32,6 +35,8 @@ class Polyhedra {
   std::string formula(ir::Value condition, bool holds, int& budget);
   std::string comparison(ir::Value condition, bool holds);
   std::string guard_of(const Reference& reference);
+  std::string place_in_row(ir::Part part);
+  std::optional<std::string> with_atoms(const Polynomial& polynomial, std::map<int, std::string>& definitions);
   ir::Value value_of(const isl::ast_expr& expression);
 
   const ir::Nest& nest_;

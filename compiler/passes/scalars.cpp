@@ -1,7 +1,10 @@
 #include "passes/scalars.hpp"
 
 #include <algorithm>
-#include <set>
+#include <utility>
+
+#include "ir/substitute.hpp"
+#include "passes/updates.hpp"
 
 namespace swell::passes {
 namespace {
@@ -12,186 +15,219 @@ using ir::Reason;
 using ir::Refusal;
 using ir::Value;
 
-bool is_extreme(Fold fold) {
-  return fold == Fold::kMin || fold == Fold::kMax || fold == Fold::kMinNumber || fold == Fold::kMaxNumber;
-}
-
-/// Follows the paths from a scalar's value before the cell to its value after, and notes what they do to it.
-class Updates {
+class Classifier {
  public:
-  explicit Updates(const ir::Scalar& scalar) : before_(scalar.before) {
-    const std::vector<Value> values = ir::reachable({scalar.after});
-    carrying_.insert(before_);
-    for (std::size_t known = 0; known != carrying_.size();) {  // Twice or more only around the cell's own loops.
-      known = carrying_.size();
-      for (const Value value : values) {
-        if (std::ranges::any_of(value->args, [&](Value arg) { return carries(arg); })) carrying_.insert(value);
-      }
-    }
-    if (const std::optional<Fold> logical = carries(scalar.after) ? logical_fold(scalar) : std::nullopt) {
-      folds.insert(*logical);
-    } else if (carries(scalar.after)) {
-      follow(scalar.after);
-    }
+  Classifier(const ir::Nest& nest, bool is_ragged) : nest_(nest), is_ragged_(is_ragged), roles_(nest.scalars.size()) {
+    for (const ir::Scalar& scalar : nest.scalars) changes_.push_back(change_of(scalar));
   }
 
-  [[nodiscard]] bool carries(Value value) const { return carrying_.contains(value); }
-
-  std::set<Fold> folds;
-  std::set<Value> assigned;  ///< What replaces it under some condition.
-  bool irregular = false;
-  bool unseen = false;    ///< It passes through something opaque.
-  bool reorders = false;  ///< Folding by rows would not give the serial bits.
+  std::vector<ir::Role> run() {
+    find_contests();
+    for (int k = 0; k < std::ssize(roles_); ++k) {
+      const ir::Scalar& scalar = nest_.scalars[k];
+      ir::Role& role = roles_[k];
+      if (scalar.form != ir::Scalar::kValue) {
+        role = {.fold = scalar.read_later ? Fold::kLast : Fold::kNone, .per_row = scalar.declared_in_nest};
+        continue;
+      }
+      const std::set<Value> needed = needs(effects_besides(k, !scalar.listed_private), !scalar.listed_private);
+      if (role.fold == Fold::kNone) {
+        role.fold = classify(k, crosses_rows(scalar, needed));
+      } else if (crosses_rows(scalar, needed)) {
+        throw Refusal{Reason::kCarriedScalar, scalar.site};
+      }
+      const ir::Passage& cell = scalar.in_cell();
+      const bool is_solved = std::ranges::any_of(scalar.passages, &ir::Passage::is_solved);
+      role.recurs = cell.is_open() && needed.contains(cell.head);
+      role.on_lanes = cell.is_open() && (role.fold != Fold::kNone || role.recurs || needed.contains(cell.exit));
+      role.per_row =
+          !role.ordered && (role.fold != Fold::kNone || role.on_lanes || scalar.set_in_prologue || is_solved);
+      if (role.fold == Fold::kLast && !scalar.final->invariant && !is_set_within_rows(scalar))
+        throw Refusal{Reason::kCarriedScalar, scalar.site};
+    }
+    return roles_;
+  }
 
  private:
-  // `x = x || c`, `x = x && c`, and on a bool also `x |= c` and `x &= c`.
-  [[nodiscard]] std::optional<Fold> logical_fold(const ir::Scalar& scalar) const {
-    Value value = scalar.after;
-    if (value->op != Op::kConvert || value->args[0]->type != ir::kCondition || !before_->type.is_integer())
-      return std::nullopt;
-    std::set<Op> joins;
-    for (value = value->args[0]; value != before_;) {
-      const bool tests =
-          value->op == Op::kNot && value->args[0]->op == Op::kEqual && ir::is_constant(value->args[0]->args[1], 0);
-      const bool widens = value->op == Op::kConvert && value->type.is_integer() &&
-                          (value->args[0]->type == ir::kCondition ||
-                           (value->args[0]->type.is_integer() && ir::holds(value->type, value->args[0]->type)));
-      const bool joins_two = (value->op == Op::kOr || value->op == Op::kAnd) &&
-                             (scalar.is_bool || value->type == ir::kCondition) &&
-                             carries(value->args[0]) != carries(value->args[1]);
-      if (!tests && !widens && !joins_two) return std::nullopt;
-      if (joins_two) joins.insert(value->op);
-      value = tests ? value->args[0]->args[0] : value->args[joins_two && carries(value->args[1])];
+  // What a row does to a scalar, as if it had one cell. Null unless all that the nest does to it happens in rows.
+  struct Change {
+    Value before = nullptr, after = nullptr;
+    int places = 0;  // Of the prologue, the cell and the epilogue, how many change it.
+  };
+
+  // Whether the statements that end the outer loops, which the sweep does not run, leave it alone.
+  [[nodiscard]] bool is_set_within_rows(const ir::Scalar& scalar) const {
+    for (int axis = 0; axis + 2 < nest_.rank(); ++axis) {
+      const ir::Passage &outer = scalar.passages[axis], &inner = scalar.passages[axis + 1];
+      if (outer.head && inner.head && outer.end != inner.exit) return false;
+      if (outer.head && !inner.head && scalar.set_in_epilogue) return false;
     }
-    if (joins.size() != 1) return std::nullopt;
-    return joins.contains(Op::kOr) ? Fold::kAny : Fold::kAll;
+    return true;
   }
 
-  void follow(Value value) {
-    if (value == before_ || !followed_.insert(value).second) return;
-    const bool real = value->type.kind == ir::Type::kReal;
-    if (value->op == Op::kOpaque || value->op == Op::kInnerIndex) {
-      unseen = true;
-    } else if (value->op == Op::kSelect && !carries(value->args[0])) {
-      for (const Value side : {value->args[1], value->args[2]}) {
-        carries(side) ? follow(side) : static_cast<void>(assigned.insert(side));
+  [[nodiscard]] Change change_of(const ir::Scalar& scalar) const {
+    const int rank = nest_.rank();
+    if (!scalar.passages[0].head || std::ranges::any_of(scalar.passages, &ir::Passage::is_solved)) return {};
+    const ir::Passage& cell = scalar.in_cell();
+    if (rank == 1) return {cell.head, cell.end, 1};
+    const ir::Passage& row = scalar.passages[rank - 2];
+    if (!row.head || !is_set_within_rows(scalar) || scalar.passages[0].entry->op != Op::kSymbol ||
+        scalar.passages[0].entry->text != scalar.site.text)
+      return {};
+    for (int axis = 0; axis + 2 < rank; ++axis) {
+      if (scalar.passages[axis + 1].entry != scalar.passages[axis].head) return {};
+    }
+    if (!cell.head) return {row.head, row.end, 1};
+    const int places = 1 + (cell.entry != row.head) + (row.end != cell.exit);
+    if (places == 1) return {cell.head, cell.end, 1};
+    const Value once = ir::substitute(*nest_.graph, cell.end, {{cell.head, cell.entry}});
+    return {row.head, ir::substitute(*nest_.graph, row.end, {{cell.exit, once}}), places};
+  }
+
+  // All that the values depend on, earlier iterations included.
+  [[nodiscard]] std::set<Value> needs(std::vector<Value> roots, bool through_opaque,
+                                      bool rows_have_cells = false) const {
+    std::set<Value> needed;
+    const auto stops = [&](Value value) {
+      return needed.contains(value) || (!through_opaque && value->op == Op::kOpaque);
+    };
+    while (!roots.empty()) {
+      for (const Value value : ir::reachable(std::exchange(roots, {}), stops)) {
+        if (!needed.insert(value).second || value->op != Op::kCarried) continue;
+        const ir::Scalar& scalar = nest_.scalars[value->integer];
+        for (const ir::Passage& passage : scalar.passages) {
+          const bool may_skip = is_ragged_ && !rows_have_cells && &passage == &scalar.in_cell();
+          if (value == passage.head || value == passage.exit) roots.push_back(passage.end);
+          if (value == passage.head || (value == passage.exit && may_skip)) roots.push_back(passage.entry);
+        }
       }
-    } else if (value->op == Op::kConvert) {
-      const ir::Type from = value->args[0]->type;
-      const bool same_kind = real ? from.kind == ir::Type::kReal : from.is_integer();
-      irregular = irregular || !same_kind || value->type.bytes < before_->type.bytes;
-      follow(value->args[0]);
-    } else if (const std::optional<Fold> fold = fold_of(value)) {
-      const bool on_left = carries(value->args[0]);
-      const bool extreme = is_extreme(*fold);
-      irregular = irregular || (on_left && carries(value->args[1])) || (value->op == Op::kSubtract && !on_left) ||
-                  (extreme && value->type != before_->type);
-      // `x > best ? x : best` passes over a NaN and keeps the first of equal zeros, in any grouping.
-      const bool keeps_first = (value->op == Op::kMin || value->op == Op::kMax) && !on_left;
-      const bool of_numbers = *fold == Fold::kMinNumber || *fold == Fold::kMaxNumber;
-      reorders = reorders || (real && !keeps_first && !of_numbers);
-      folds.insert(*fold);
-      follow(value->args[on_left ? 0 : 1]);
-    } else {
-      irregular = true;
+    }
+    return needed;
+  }
+
+  [[nodiscard]] bool crosses_rows(const ir::Scalar& scalar, const std::set<Value>& needed) const {
+    for (int axis = 0; axis < std::max(nest_.rank() - 1, 1); ++axis) {
+      const ir::Passage& passage = scalar.passages[axis];
+      if (passage.is_open() && needed.contains(passage.head)) return true;
+      // What follows an outer loop sees only the rows before it.
+      if (passage.is_open() && axis > 0 && needed.contains(passage.exit)) return true;
+    }
+    return false;
+  }
+
+  // What the nest does, apart from updating this scalar and those that follow it.
+  [[nodiscard]] std::vector<Value> effects_besides(int k, bool through_opaque) const {
+    const std::optional<Fold> listed = nest_.scalars[k].listed_fold;
+    const bool short_circuits = listed == Fold::kAll || listed == Fold::kAny;
+    std::vector<Value> effects = through_opaque ? nest_.escaping : std::vector<Value>{};
+    for (const ir::Access& access : nest_.accesses) {
+      effects.push_back(access.address);
+      if (access.is_store) effects.push_back(access.value);
+      if (access.is_store || !short_circuits) effects.push_back(access.guard);
+    }
+    for (int other = 0; other < std::ssize(roles_); ++other) {
+      if (other == k || roles_[other].leader == k) continue;
+      for (const ir::Passage& passage : nest_.scalars[other].passages) {
+        if (passage.head) effects.insert(effects.end(), {passage.entry, passage.end});
+      }
+    }
+    return effects;
+  }
+
+  void find_contests() {
+    for (int k = 0; k < std::ssize(roles_); ++k) {
+      for (int leader = 0; leader < std::ssize(roles_); ++leader) {
+        const Change &best = changes_[leader], &follower = changes_[k];
+        const ir::Scalar& scalar = nest_.scalars[leader];
+        if (leader == k || best.places != 1 || follower.places != 1 || !scalar.type.is_number() || scalar.is_bool ||
+            nest_.scalars[k].listed_fold || nest_.scalars[k].type.kind == ir::Type::kOther)
+          continue;
+        const std::optional<Contest> contest =
+            contest_between(best.before, best.after, follower.before, follower.after);
+        // Another follower may have another idea of ties.
+        if (!contest || (roles_[leader].fold != Fold::kNone && roles_[leader].takes_ties != contest->takes_ties))
+          continue;
+        roles_[leader] = {.fold = contest->fold, .takes_ties = contest->takes_ties};
+        roles_[k] = {.fold = Fold::kFollows, .leader = leader};
+      }
     }
   }
 
-  static std::optional<Fold> fold_of(Value value) {
-    if (value->type == ir::kCondition) return std::nullopt;
-    switch (value->op) {
-      case Op::kAdd:
-      case Op::kSubtract: return value->type.is_number() ? std::optional(Fold::kSum) : std::nullopt;
-      case Op::kMultiply: return Fold::kProduct;
-      case Op::kMin: return Fold::kMin;
-      case Op::kMax: return Fold::kMax;
-      case Op::kMinNumber: return Fold::kMinNumber;
-      case Op::kMaxNumber: return Fold::kMaxNumber;
-      case Op::kAnd: return Fold::kAnd;
-      case Op::kOr: return Fold::kOr;
-      case Op::kXor: return Fold::kXor;
-      default: return std::nullopt;
+  static Fold classify_listed(const ir::Scalar& scalar, const Change& change) {
+    if (!change.after) throw Refusal{Reason::kNotTheReduction, scalar.site};
+    const Updates updates(change.before, change.after, scalar.is_bool);
+    Fold fold = *scalar.listed_fold;
+    if (fold == Fold::kMin && updates.folds.contains(Fold::kMinNumber)) fold = Fold::kMinNumber;
+    if (fold == Fold::kMax && updates.folds.contains(Fold::kMaxNumber)) fold = Fold::kMaxNumber;
+    const bool logical = fold == Fold::kAll || fold == Fold::kAny;
+    const bool bitwise = fold == Fold::kAnd || fold == Fold::kOr || fold == Fold::kXor;
+    const bool other_fold = std::ranges::any_of(updates.folds, [&](Fold seen) { return seen != fold; });
+    // A minimum or maximum can be written in more ways than the graph recognises.
+    const bool free_form = logical || is_extreme(fold) || scalar.is_bool;
+    if (scalar.type == ir::kPointer || (bitwise && !scalar.type.is_integer()) || !updates.carries(change.after) ||
+        (other_fold && !logical && !scalar.is_bool) ||
+        (!free_form && (updates.irregular || !updates.assigned.empty()))) {
+      throw Refusal{Reason::kNotTheReduction, scalar.site};
     }
+    return fold;
   }
 
-  Value before_;
-  std::set<Value> carrying_, followed_;
-};
-
-// Whether anything but the scalar itself depends on what the previous cell left in it.
-bool is_observed(const ir::Nest& nest, const ir::Scalar& scalar, bool through_opaque) {
-  const bool short_circuits = scalar.listed_fold == Fold::kAll || scalar.listed_fold == Fold::kAny;
-  std::vector<Value> effects = through_opaque ? nest.escaping : std::vector<Value>{};
-  for (const ir::Access& access : nest.accesses) {
-    effects.push_back(access.address);
-    if (access.is_store) effects.push_back(access.value);
-    if (access.is_store || !short_circuits) effects.push_back(access.guard);
-  }
-  for (const ir::Scalar& other : nest.scalars) {
-    if (&other != &scalar && other.after) effects.push_back(other.after);
-  }
-  const auto stops = [&](Value value) { return !through_opaque && value->op == Op::kOpaque; };
-  return std::ranges::binary_search(ir::reachable(effects, stops), scalar.before, ir::ById());
-}
-
-Fold classify_listed(const ir::Nest& nest, const ir::Scalar& scalar, const Updates& updates) {
-  Fold fold = *scalar.listed_fold;
-  if (fold == Fold::kMin && updates.folds.contains(Fold::kMinNumber)) fold = Fold::kMinNumber;
-  if (fold == Fold::kMax && updates.folds.contains(Fold::kMaxNumber)) fold = Fold::kMaxNumber;
-  const bool logical = fold == Fold::kAll || fold == Fold::kAny;
-  const bool bitwise = fold == Fold::kAnd || fold == Fold::kOr || fold == Fold::kXor;
-  const bool other_fold = std::ranges::any_of(updates.folds, [&](Fold seen) { return seen != fold; });
-  // A minimum or maximum can be written in more ways than the graph recognises.
-  const bool free_form = logical || is_extreme(fold) || scalar.is_bool;
-  const ir::Type type = scalar.before->type;
-  if (type == ir::kPointer || (bitwise && !type.is_integer()) || !updates.carries(scalar.after) ||
-      (other_fold && !logical && !scalar.is_bool) || (!free_form && (updates.irregular || !updates.assigned.empty()))) {
-    throw Refusal{Reason::kNotTheReduction, scalar.site};
-  }
-  if (is_observed(nest, scalar, true)) throw Refusal{Reason::kCarriedScalar, scalar.site};
-  return fold;
-}
-
-Fold classify(const ir::Nest& nest, const ir::Scalar& scalar) {
-  const Fold scratch = scalar.read_later ? Fold::kLast : Fold::kNone;
-  if (!scalar.before) return scratch;
-  const Updates updates(scalar);
-  if (scalar.listed_fold) return classify_listed(nest, scalar, updates);
-  if (scalar.listed_private) {
-    const bool accumulates = !updates.folds.empty() || updates.irregular;
-    if (is_observed(nest, scalar, false) || (accumulates && scalar.read_later))
-      throw Refusal{Reason::kReadBeforeWritten, scalar.site};
-    if (updates.carries(scalar.after) && scalar.read_later) throw Refusal{Reason::kConditionalScalar, scalar.site};
-    return scratch;
-  }
-  if (is_observed(nest, scalar, true)) throw Refusal{Reason::kCarriedScalar, scalar.site};
-  if (!updates.carries(scalar.after) || !scalar.read_later) return scratch;
-  if (updates.irregular || updates.unseen || updates.folds.size() + !updates.assigned.empty() > 1) {
-    throw Refusal{Reason::kCarriedScalar, scalar.site};
-  }
-  if (updates.folds.empty()) {
-    const bool is_flag = std::ranges::all_of(updates.assigned, &ir::Node::invariant) && updates.assigned.size() <= 1;
-    if (!is_flag || !scalar.before->type.is_integer()) throw Refusal{Reason::kConditionalScalar, scalar.site};
-    return Fold::kFlag;
-  }
-  const Fold fold = *updates.folds.begin();
-  if (updates.reorders) {
+  Fold classify_unlisted(int k) {
+    const ir::Scalar& scalar = nest_.scalars[k];
+    const Change& change = changes_[k];
+    if (!change.after) throw Refusal{Reason::kCarriedScalar, scalar.site};
+    const Updates updates(change.before, change.after, scalar.is_bool);
+    if (scalar.listed_private) {
+      const bool accumulates = !updates.folds.empty() || updates.irregular;
+      throw Refusal{accumulates ? Reason::kReadBeforeWritten : Reason::kConditionalScalar, scalar.site};
+    }
+    if (!updates.carries(change.after) || updates.irregular || updates.unseen ||
+        updates.folds.size() + !updates.assigned.empty() > 1) {
+      throw Refusal{Reason::kCarriedScalar, scalar.site};
+    }
+    if (updates.folds.empty()) {
+      const bool is_flag = std::ranges::all_of(updates.assigned, &ir::Node::invariant) && updates.assigned.size() <= 1;
+      if (!is_flag || !scalar.type.is_integer()) throw Refusal{Reason::kConditionalScalar, scalar.site};
+      return Fold::kFlag;
+    }
+    const Fold fold = *updates.folds.begin();
+    if (!updates.reorders) return fold;
+    // A single term for each row is added in serial order anyway; one for each cell is kept until its turn.
+    if (fold == Fold::kSum && change.places == 1 && nest_.rank() > 1 && updates.adds_once(change.after)) {
+      roles_[k].ordered = scalar.in_cell().head != nullptr;
+      return fold;
+    }
     throw Refusal{Reason::kRealReduction, scalar.site,
                   fold == Fold::kSum       ? "+"
                   : fold == Fold::kProduct ? "*"
                   : fold == Fold::kMin     ? "min"
                                            : "max"};
   }
-  return fold;
-}
+
+  Fold classify(int k, bool is_observed) {
+    const ir::Scalar& scalar = nest_.scalars[k];
+    const Fold listed = scalar.listed_fold ? classify_listed(scalar, changes_[k]) : Fold::kNone;
+    if (is_observed)
+      throw Refusal{scalar.listed_private ? Reason::kReadBeforeWritten : Reason::kCarriedScalar, scalar.site};
+    if (scalar.listed_fold || !scalar.read_later) return listed;
+    const std::set<Value> needed = needs({scalar.final}, true, true);
+    const auto is_needed = [&](const ir::Passage& passage) {
+      return passage.is_open() && needed.contains(passage.head);
+    };
+    const bool gathers = std::any_of(scalar.passages.begin(), scalar.passages.end() - (nest_.rank() > 1), is_needed);
+    return gathers ? classify_unlisted(k) : Fold::kLast;
+  }
+
+  const ir::Nest& nest_;
+  bool is_ragged_;
+  std::vector<ir::Role> roles_;
+  std::vector<Change> changes_;
+};
 
 }  // namespace
 
-std::vector<Fold> classify_scalars(const ir::Nest& nest) {
-  std::vector<Fold> folds;
-  folds.reserve(nest.scalars.size());
-  for (const ir::Scalar& scalar : nest.scalars) folds.push_back(classify(nest, scalar));
-  return folds;
+std::vector<ir::Role> classify_scalars(const ir::Nest& nest, bool is_ragged) {
+  return Classifier(nest, is_ragged).run();
 }
 
 }  // namespace swell::passes

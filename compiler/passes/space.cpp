@@ -31,34 +31,85 @@ std::pair<long, long> range_of(Value value, int depth = 4) {
   }
 }
 
-Axis axis_of(const ir::Loop& loop, Algebra& algebra, ir::Graph& graph) {
+constexpr long kLongestStep = 1 << 20;
+
+// An unsigned index that counts down until it wraps: `i < n`, `i != -1`, `i-- > 0`. Gives what must hold at first.
+std::optional<Value> counts_through_zero(const ir::Loop& loop, ir::Graph& graph) {
+  const Value index = loop.index, test = loop.condition->op == Op::kNot ? loop.condition->args[0] : loop.condition;
+  if (loop.step() != -1 || index->type.kind != ir::Type::kUnsigned || index->type.bytes < 4) return std::nullopt;
+  if (test == loop.condition && test->op == Op::kLess && test->args[0] == index && test->args[1]->invariant &&
+      loop.first->invariant)
+    return graph.binary(Op::kLess, loop.first, test->args[1]);
+  const Value zero = graph.constant(index->type, 0),
+              next = graph.binary(Op::kAdd, index, graph.constant(index->type, 1));
+  const Value not_last = graph.opposite(graph.binary(Op::kEqual, index, graph.constant(index->type, -1)));
+  const bool ends_at_zero = loop.condition == not_last || loop.condition == graph.nonzero(next) ||
+                            loop.condition == graph.binary(Op::kLess, zero, next);
+  return ends_at_zero ? std::optional(graph.truth(true)) : std::nullopt;
+}
+
+// Sets the slack, and returns how much of it an iteration uses up.
+long find_slack(const ir::Loop& loop, Algebra& algebra, ir::Graph& graph, Polynomial& slack) {
+  slack = Polynomial::of(loop.index);
+  if (counts_through_zero(loop, graph)) return 1;
   const bool until_equal = loop.condition->op == Op::kNot;
   const Value test = until_equal ? loop.condition->args[0] : loop.condition;
   const bool compares = until_equal ? test->op == Op::kEqual : test->op == Op::kLess || test->op == Op::kLessEqual;
   if (!compares || !test->args[0]->type.is_integer()) throw Refusal{Reason::kLoopForm, loop.site};
-  if (!loop.first->invariant) throw Refusal{Reason::kBoundVaries, loop.site};
+  slack = algebra.exact(test->args[1]) - algebra.exact(test->args[0]);
+  long used_up = -slack.coefficient(loop.index).as_constant().value_or(0) * loop.step();
+  if (until_equal && used_up == -1) {
+    slack = slack * -1;
+    used_up = 1;
+  }
+  if (used_up <= 0 || (until_equal && used_up != 1)) throw Refusal{Reason::kLoopForm, loop.site};
+  if (test->op != Op::kLessEqual) slack += -1;
+  return used_up;
+}
 
+// The count is null if the bounds depend on something that varies.
+Axis axis_of(const ir::Loop& loop, Algebra& algebra, ir::Graph& graph) {
+  if (!ir::is_constant(loop.stride) || loop.step() == 0 || loop.step() > kLongestStep || loop.step() < -kLongestStep)
+    throw Refusal{Reason::kLoopForm, loop.site};
   Axis axis{.index = loop.index,
             .iteration = graph.leaf(Op::kIndex, ir::kLong, loop.index->integer, "iteration"),
             .first = algebra.exact(loop.first),
             .last = {},
-            .step = loop.step,
-            .slack = algebra.exact(test->args[1]) - algebra.exact(test->args[0]),
+            .step = loop.step(),
+            .slack = {},
             .count = nullptr};
-  if (axis.slack.variables() != std::vector{loop.index}) throw Refusal{Reason::kBoundVaries, loop.site};
-  long used_up = -axis.slack.coefficient(loop.index).as_constant().value_or(0) * loop.step;
-  if (until_equal && used_up == -1) {
-    axis.slack = axis.slack * -1;
-    used_up = 1;
+  const long used_up = find_slack(loop, algebra, graph, axis.slack);
+  if (!axis.first.invariant() || axis.slack.variables() != std::vector{loop.index}) {
+    if (used_up != 1) throw Refusal{Reason::kBoundVaries, loop.site};
+    return axis;
   }
-  if (used_up <= 0 || (until_equal && used_up != 1)) throw Refusal{Reason::kLoopForm, loop.site};
-  if (test->op != Op::kLessEqual) axis.slack += -1;
-
   // An empty loop gets a count of 0 or less.
   const Polynomial room = axis.slack.with(loop.index, axis.first) + used_up;
   axis.count = graph.binary(Op::kDivide, room.value(graph), graph.constant(ir::kLong, used_up));
-  axis.last = axis.first + ((used_up == 1 ? room : Polynomial::of(axis.count)) - 1) * loop.step;
+  axis.last = axis.first + ((used_up == 1 ? room : Polynomial::of(axis.count)) - 1) * axis.step;
   return axis;
+}
+
+// The rows' bounds are worked out before the nest runs, from the outer indices and from memory that every row reads.
+void require_inspectable(const ir::Nest& nest, const Axis& axis) {
+  std::vector<Value> parts = axis.first.variables();
+  std::ranges::copy_if(axis.slack.variables(), std::back_inserter(parts),
+                       [&](Value part) { return part != axis.index; });
+  for (const Value part : ir::reachable(parts)) {
+    const auto load = std::ranges::find(nest.accesses, part, &ir::Access::value);
+    const bool unknown = part == axis.index || part->op == Op::kCarried || part->op == Op::kOpaque ||
+                         part->op == Op::kInnerIndex || part->op == Op::kLocal;
+    if (unknown || (part->op == Op::kLoad && !ir::is_true(load->guard)))
+      throw Refusal{Reason::kBoundVaries, nest.loops.back().site};
+  }
+}
+
+void widen_to_hull(Axis& axis, ir::Graph& graph) {
+  const std::string number = std::to_string(axis.index->integer);
+  axis.first = Polynomial::of(graph.leaf(Op::kSymbol, ir::kLong, 0, "swell_first" + number));
+  axis.count = graph.leaf(Op::kSymbol, ir::kLong, 0, "swell_n" + number);
+  axis.last = axis.first + (Polynomial::of(axis.count) - 1) * axis.step;
+  axis.slack = (axis.last - Polynomial::of(axis.index)) * axis.step;
 }
 
 }  // namespace
@@ -108,20 +159,39 @@ bool is_narrow(Value value) {
   return least >= -(1L << 16) && greatest < 1L << 16;
 }
 
+Value fixed_count(const ir::Nest& nest, int axis) {
+  Algebra algebra(nest);
+  return axis_of(nest.loops[axis], algebra, *nest.graph).count;
+}
+
 Space find_space(const ir::Nest& nest) {
+  ir::Graph& graph = *nest.graph;
   Algebra algebra(nest);
   Space space;
-  for (const ir::Loop& loop : nest.loops) space.axes.push_back(axis_of(loop, algebra, *nest.graph));
-  std::vector<Assumption> assumptions = algebra.take_assumptions();
+  std::vector<std::vector<Assumption>> assumptions;
   for (const ir::Loop& loop : nest.loops) {
+    Axis& axis = space.axes.emplace_back(axis_of(loop, algebra, graph));
+    assumptions.push_back(algebra.take_assumptions());
+    if (axis.count) continue;
+    if (&loop != &nest.loops.back() || nest.rank() == 1) throw Refusal{Reason::kBoundVaries, loop.site};
+    require_inspectable(nest, axis);
+    space.row = {axis.first, axis.slack};
+    widen_to_hull(axis, graph);
+  }
+  for (int k = 0; k < nest.rank(); ++k) {
+    const ir::Loop& loop = nest.loops[k];
     const ir::Type type = loop.index->type;
     if (type.kind == ir::Type::kUnsigned || type.bytes < 4 || nest.signed_wraps)
-      assumptions.push_back({Polynomial::of(loop.index), type});
+      assumptions[k].push_back({Polynomial::of(loop.index), type});
+    // A loop's test also sees the index one step past the last.
+    Space tested = space;
+    if (const std::optional<Value> starts = counts_through_zero(loop, graph)) {
+      space.checks.push_back({ir::Check::kInRange, *starts, {}, {}});
+    } else {
+      tested.axes[k].last += loop.step();
+    }
+    for (const Assumption& assumption : assumptions[k]) space.checks.push_back(tested.check(assumption, graph));
   }
-  // A loop's test also sees the index one step past the last.
-  Space tested = space;
-  for (Axis& axis : tested.axes) axis.last += axis.step;
-  for (const Assumption& assumption : assumptions) space.checks.push_back(tested.check(assumption, *nest.graph));
   return space;
 }
 

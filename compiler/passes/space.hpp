@@ -17,13 +17,16 @@ struct Axis {
   ir::Value count;
 };
 
-/// The least and the greatest value of something, as invariant `long`s.
-struct Bounds {
-  ir::Value least, greatest;
+using ir::Bounds;
+
+/// The innermost loop as one row sees it, where its bounds differ from row to row.
+struct RowBounds {
+  Polynomial first, slack;
 };
 
 struct Space {
   std::vector<Axis> axes;
+  std::optional<RowBounds> row;   ///< If set, the last axis is the hull of the rows, which is found at run time.
   std::vector<ir::Check> checks;  ///< That the loops run as the box says.
 
   /// The same polynomial in terms of iterations, in place of indices.
@@ -35,6 +38,9 @@ struct Space {
 
 /// Whether its type, a mask or a clamp keeps an integer to 16 bits.
 bool is_narrow(ir::Value value);
+
+/// How often a loop runs, if that is invariant and known; otherwise null.
+ir::Value fixed_count(const ir::Nest& nest, int axis);
 
 /// Throws ir::Refusal.
 Space find_space(const ir::Nest& nest);

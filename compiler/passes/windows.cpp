@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "passes/drafts.hpp"
 #include "swell/abi.h"
 
 namespace swell::passes {
@@ -14,215 +15,194 @@ using ir::Tap;
 using ir::Value;
 using ir::Window;
 
-bool is_connective(Value condition) {
-  return condition->op == Op::kAnd || condition->op == Op::kOr || condition->op == Op::kNot;
-}
-
-// Whether one of the guards holds for every outcome of the comparisons in them.
-bool exhaustive(const std::vector<Value>& guards) {
-  constexpr long kMostComparisons = 10;
-  if (std::ranges::any_of(guards, ir::is_true)) return true;
-  const std::vector<Value> parts = ir::reachable(guards, [](Value part) { return !is_connective(part); });
-  const long comparisons = std::ssize(parts) - std::ranges::count_if(parts, is_connective);
-  if (comparisons > kMostComparisons) return false;
-  for (unsigned outcome = 0; outcome < 1U << comparisons; ++outcome) {
-    std::map<Value, bool> holds;
-    int next = 0;
-    for (const Value part : parts) {
-      holds[part] = part->op == Op::kAnd   ? holds[part->args[0]] && holds[part->args[1]]
-                    : part->op == Op::kOr  ? holds[part->args[0]] || holds[part->args[1]]
-                    : part->op == Op::kNot ? !holds[part->args[0]]
-                                           : (outcome >> next++ & 1) != 0;
-    }
-    if (std::ranges::none_of(guards, [&](Value guard) { return holds[guard]; })) return false;
-  }
-  return true;
-}
-
+/// The windows of one array.
 class Placer {
  public:
-  Placer(const ir::Nest& nest, const Space& space, const std::vector<Conflict>& conflicts, const Polyhedra& polyhedra,
-         ir::LanePlan& plan)
+  Placer(const ir::Nest& nest, const Findings& findings, const Array& array)
       : nest_(nest),
-        space_(space),
-        conflicts_(conflicts),
-        polyhedra_(polyhedra),
-        plan_(plan),
-        rank_(static_cast<int>(space.axes.size())) {}
+        findings_(findings),
+        array_(array),
+        graph_(*nest.graph),
+        rank_(nest.rank()),
+        ring_(array.table < 0 ? 0 : static_cast<int>(findings.arrays.tables[array.table].ring.size())) {}
 
-  void place(const Array& array) {
-    std::vector<Draft> drafts;
-    std::map<int, Member> members;
-    for (const Reference& reference : array.references) {
-      const ir::Access& access = nest_.accesses[reference.access];
-      if (access.is_variable || (access.value->op == Op::kFetch && !access.is_store)) continue;
-      const Polynomial offset = space_.in_iterations(reference.offset);
-      plan_.placements[reference.access].address = address_of(array.root, offset);
-      if (!array.gathered) members[reference.access] = join(drafts, access, offset);
+  void place(ir::LanePlan& plan) {
+    for (const Reference& reference : array_.references) {
+      if (!is_for_lanes(reference)) continue;
+      plan.placements[reference.access].address = address_of(reference);
+      if (!array_.gathered) join(reference);
     }
-    for (Draft& draft : drafts) finish(draft);
+    for (Draft& draft : drafts_) draft.finish();
     // Staging would hide from one access what another does to the same element.
-    for (const Conflict& conflict : conflicts_) {
-      if (members.contains(conflict.store) &&
-          !kept_by_staging(drafts, members[conflict.store], members[conflict.other], conflict))
-        return;
-    }
-    for (std::size_t k = 0; k < drafts.size(); ++k) {
-      if (!drafts[k].stageable) continue;
-      for (const auto& [access, member] : members) {
-        if (member.draft != k) continue;
-        plan_.placements[access].window = static_cast<int>(plan_.windows.size());
-        plan_.placements[access].tap = static_cast<int>(member.tap);
+    if (!std::ranges::all_of(findings_.conflicts, [&](const Conflict& c) { return kept_by_staging(c); })) return;
+    for (Draft& draft : drafts_) {
+      if (!draft.stageable) continue;
+      for (const Draft::Member& member : draft.members) {
+        ir::Placement& placement = plan.placements[member.reference->access];
+        placement.window = static_cast<int>(plan.windows.size());
+        placement.tap = draft.tap_number(member.tap);
       }
-      drafts[k].window.centre = address_of(array.root, drafts[k].centre);
-      plan_.windows.push_back(drafts[k].window);
-      const bool all_certain = std::ranges::all_of(drafts[k].window.taps, &Tap::certain);
-      for (const Tap& tap : drafts[k].window.taps) {
-        if (!all_certain) plan_.margin = std::max({plan_.margin, 2 * std::abs(tap.row), 2 * std::abs(tap.column)});
+      draft.window.centre = address_of(*draft.centre);
+      plan.windows.push_back(draft.window);
+      const bool all_certain = std::ranges::all_of(draft.window.taps, &Tap::certain);
+      for (const Tap& tap : draft.window.taps) {
+        if (!all_certain) plan.margin = std::max({plan.margin, 2 * std::abs(tap.row), 2 * std::abs(tap.column)});
       }
     }
   }
 
-  void add_streams(const Array& array, std::vector<ir::Address>& streams) const {
-    std::vector<Draft> drafts;
-    for (const Reference& reference : array.references) {
-      if (only_indices(reference.offset))
-        join(drafts, nest_.accesses[reference.access], space_.in_iterations(reference.offset));
+  void add_streams(std::vector<ir::Address>& streams) {
+    for (const Reference& reference : array_.references) {
+      if (array_.table < 0 && only_indices(reference.offset) && is_for_lanes(reference)) join(reference);
     }
-    for (const Draft& draft : drafts) {
-      if (draft.window.kind == Window::kGrid) streams.push_back(address_of(array.root, draft.centre));
+    for (const Draft& draft : drafts_) {
+      if (draft.window.kind == Window::kGrid) streams.push_back(address_of(*draft.members[0].reference));
     }
   }
 
  private:
-  struct Draft {
-    Window window;
-    Polynomial centre;  // The first access's offset. Stores come first, so a written window's centre is written.
-    std::vector<std::vector<const ir::Access*>> accesses;  // By tap.
-    bool stageable = false;
-  };
-  struct Member {
-    std::size_t draft, tap;
-  };
-
-  [[nodiscard]] Polynomial stride(const Polynomial& offset, int axis) const {
-    return offset.coefficient(space_.axes[axis].iteration);
+  // A cell may read for itself what its prologue read, if nothing writes that.
+  [[nodiscard]] bool is_for_lanes(const Reference& reference) const {
+    const ir::Access& access = nest_.accesses[reference.access];
+    const bool in_reach = access.part == ir::Part::kCell || (access.part != ir::Part::kEpilogue && !array_.written);
+    return in_reach && !access.is_variable && !ir::is_false(access.guard) && access.type != ir::kPointer &&
+           (access.is_store || access.value->op == Op::kLoad) && std::ranges::all_of(reference.rows, only_indices);
   }
 
-  [[nodiscard]] ir::Address address_of(Value root, const Polynomial& offset) const {
-    ir::Graph& graph = *nest_.graph;
-    ir::Address address{
-        graph.binary(Op::kAdd, graph.convert(ir::kLong, root), offset.invariant_part().value(graph)), {}, {}};
-    for (int axis = 0; axis < rank_; ++axis) address.strides.push_back(stride(offset, axis).value(graph));
-    for (const Value variable : offset.variables()) {
+  // What an iteration on an axis adds to it.
+  [[nodiscard]] Polynomial stride(const Polynomial& polynomial, int axis) const {
+    return polynomial.coefficient(findings_.space.axes[axis].index) * findings_.space.axes[axis].step;
+  }
+
+  [[nodiscard]] ir::Linear linear(const Polynomial& polynomial) const {
+    ir::Linear form{findings_.space.in_iterations(polynomial).invariant_part().value(graph_), {}};
+    for (int axis = 0; axis < rank_; ++axis) form.strides.push_back(stride(polynomial, axis).value(graph_));
+    return form;
+  }
+
+  // In the flat table, whose last subscript runs fastest.
+  [[nodiscard]] Polynomial entry_of(const std::vector<Polynomial>& rows) const {
+    if (ring_ > 0) return rows[0];
+    Polynomial entry, size = 1;
+    auto row = rows.rbegin();
+    for (int k = array_.table; k >= 0; k = findings_.schedule.tables[k].parent) {
+      const auto& dimensions = findings_.schedule.tables[k].dimensions;
+      for (auto dimension = dimensions.rbegin(); dimension != dimensions.rend(); ++dimension) {
+        const Polynomial least = Polynomial::of(dimension->subscripts.least);
+        entry += (*row++ - least) * size;
+        size = size * (Polynomial::of(dimension->subscripts.greatest) - least + 1);
+      }
+    }
+    return entry;
+  }
+
+  [[nodiscard]] ir::Address address_of(const Reference& reference) const {
+    ir::Address address{linear(reference.offset), {}, array_.table, {}};
+    if (array_.root) {
+      address.bytes.origin = graph_.binary(Op::kAdd, graph_.convert(ir::kLong, array_.root), address.bytes.origin);
+    } else {
+      address.entry = linear(entry_of(reference.rows));
+    }
+    for (const Value variable : reference.offset.variables()) {
       if (variable->op != Op::kIndex)
-        address.gathered.emplace_back(offset.coefficient(variable).value(graph), variable);
+        address.gathered.emplace_back(reference.offset.coefficient(variable).value(graph_), variable);
     }
     return address;
   }
 
-  // The nearest tap of the window that lies at `offset`.
-  [[nodiscard]] std::optional<Tap> tap_at(const Draft& draft, const Polynomial& offset) const {
-    const Polynomial shift = offset - draft.centre, down = stride(offset, rank_ - 2),
-                     across = stride(offset, rank_ - 1);
-    std::optional<Tap> nearest;
-    const auto length = [](const Tap& tap) { return std::abs(tap.row) + std::abs(tap.column); };
-    for (int row = -SWELL_MAX_REACH; row <= SWELL_MAX_REACH && shift.invariant(); ++row) {
-      for (int column = -SWELL_MAX_REACH; column <= SWELL_MAX_REACH; ++column) {
-        const Tap tap{row, column, false};
-        if ((!nearest || length(tap) < length(*nearest)) && shift == down * row + across * column) nearest = tap;
-      }
+  // Whether `to` touches what `from` does in the cell that lies `tap` away.
+  [[nodiscard]] bool lies_at(const Reference& from, const Reference& to, const Tap& tap) const {
+    const auto gap = [&](const Polynomial& a, const Polynomial& b) {
+      return b - a - stride(a, rank_ - 2) * tap.row - stride(a, rank_ - 1) * tap.column;
+    };
+    for (std::size_t d = 0; d < from.rows.size(); ++d) {
+      const std::optional<long> rows = gap(from.rows[d], to.rows[d]).as_constant();
+      if (!rows || (ring_ > 0 ? *rows % ring_ : *rows) != 0) return false;
     }
-    return nearest;
+    return gap(from.offset, to.offset).is_zero();
   }
 
-  Member join(std::vector<Draft>& drafts, const ir::Access& access, const Polynomial& offset) const {
-    for (std::size_t k = 0;; ++k) {
-      if (k == drafts.size()) {
-        const Window::Kind kind = stride(offset, rank_ - 1).is_zero()   ? Window::kPerRow
-                                  : stride(offset, rank_ - 2).is_zero() ? Window::kPerColumn
-                                                                        : Window::kGrid;
-        drafts.push_back({.window = {.centre = {}, .type = access.type, .kind = kind, .taps = {}},
-                          .centre = offset,
-                          .accesses = {}});
+  [[nodiscard]] std::optional<Tap> nearest_tap(const Reference& from, const Reference& to) const {
+    for (int length = 0; length <= 2 * SWELL_MAX_REACH && (to.offset - from.offset).invariant(); ++length) {
+      for (int row = -std::min(length, SWELL_MAX_REACH); row <= std::min(length, SWELL_MAX_REACH); ++row) {
+        for (const int column : {std::abs(row) - length, length - std::abs(row)}) {
+          if (std::abs(column) <= SWELL_MAX_REACH && lies_at(from, to, {row, column})) return Tap{row, column};
+        }
       }
-      Draft& draft = drafts[k];
-      const std::optional<Tap> tap = draft.window.type == access.type ? tap_at(draft, offset) : std::nullopt;
-      if (!tap) continue;
-      std::vector<Tap>& taps = draft.window.taps;
-      const std::size_t place =
-          std::ranges::find_if(taps, [&](const Tap& t) { return t.row == tap->row && t.column == tap->column; }) -
-          taps.begin();
-      if (place == taps.size()) {
-        taps.push_back(*tap);
-        draft.accesses.emplace_back();
-      }
-      draft.accesses[place].push_back(&access);
-      return {k, place};
     }
+    return std::nullopt;
   }
 
-  static void finish(Draft& draft) {
-    Window& window = draft.window;
-    std::vector<Value> store_guards;
-    bool reads_old = false, scatters = false;
-    for (std::size_t k = 0; k < window.taps.size(); ++k) {
-      Tap& tap = window.taps[k];
-      std::vector<Value> guards;
-      for (const ir::Access* access : draft.accesses[k]) {
-        guards.push_back(access->guard);
-        if (access->is_store) store_guards.push_back(access->guard);
-        scatters = scatters || (access->is_store && k > 0);
-        reads_old = reads_old || (!access->is_store && std::pair(tap.row, tap.column) >= std::pair(0, 0));
-      }
-      tap.certain = exhaustive(guards);
+  [[nodiscard]] bool picks_rows(const Reference& reference, int axis) const {
+    return std::ranges::any_of(reference.rows, [&](const Polynomial& row) { return !stride(row, axis).is_zero(); });
+  }
+
+  void join(const Reference& reference) {
+    const ir::Access& access = nest_.accesses[reference.access];
+    if (picks_rows(reference, rank_ - 1)) return;
+    for (Draft& draft : drafts_) {
+      const auto tap =
+          draft.window.type == access.type ? nearest_tap(*draft.members[0].reference, reference) : std::nullopt;
+      if (tap) return draft.members.push_back({&reference, &access, *tap});
     }
-    if (store_guards.empty()) {
-      draft.stageable = std::ranges::any_of(window.taps, &Tap::certain);
-      return;
+    const bool moves_down = !stride(reference.offset, rank_ - 2).is_zero(),
+               changes_row = picks_rows(reference, rank_ - 2);
+    Window window{.centre = {}, .type = access.type, .taps = {}};
+    if (stride(reference.offset, rank_ - 1).is_zero()) {
+      window.kind = Window::kPerRow;
+    } else if (!moves_down && !changes_row) {
+      window.kind = Window::kPerColumn;
+      window.period = 1;
+    } else if (changes_row) {
+      window.period = ring_;
     }
-    window.use =
-        window.kind == Window::kGrid && !reads_old && exhaustive(store_guards) ? Window::kProduce : Window::kUpdate;
-    const bool one_line = window.kind == Window::kPerRow && window.taps.size() == 1;
-    draft.stageable = window.taps[0].certain && !scatters && (window.kind == Window::kGrid || one_line);
+    drafts_.push_back({window, {{&reference, &access, {}}}});
   }
 
   // Within a plane, two accesses must meet only where their taps say, or else both be made in memory.
-  [[nodiscard]] bool kept_by_staging(const std::vector<Draft>& drafts, Member store, Member other,
-                                     const Conflict& conflict) const {
-    const isl::set ways = conflict.ways.intersect(polyhedra_.distances(within_plane(rank_)));
-    if (ways.is_empty() || (!drafts[store.draft].stageable && !drafts[other.draft].stageable)) return true;
-    if (store.draft != other.draft) return false;
-    const Window& window = drafts[store.draft].window;
-    const Tap& tap = window.taps[other.tap];
-    std::string expected = fmt::format("d{} = {}", rank_ - 2, -tap.row);
-    if (window.kind == Window::kGrid) expected += fmt::format(" and d{} = {}", rank_ - 1, -tap.column);
-    return ways.is_subset(polyhedra_.distances(expected));
+  [[nodiscard]] bool kept_by_staging(const Conflict& conflict) const {
+    const auto find = [&](int access) -> std::pair<const Draft*, Tap> {
+      for (const Draft& draft : drafts_) {
+        for (const Draft::Member& member : draft.members) {
+          if (member.reference->access == access) return {draft.stageable ? &draft : nullptr, member.tap};
+        }
+      }
+      return {};
+    };
+    const auto [draft, from] = find(conflict.store);
+    const auto [other, to] = find(conflict.other);
+    const auto is_in_cell = [&](int k) {
+      return nest_.accesses[k].part == ir::Part::kCell && !ir::is_false(nest_.accesses[k].guard);
+    };
+    if ((!draft && !other) || !is_in_cell(conflict.store) || !is_in_cell(conflict.other)) return true;
+    const isl::set ways = conflict.ways.intersect(findings_.polyhedra.distances(within_plane(rank_)));
+    if (ways.is_empty()) return true;
+    if (draft != other) return false;
+    const int period = draft->window.period;
+    std::string expected =
+        fmt::format("(d{} {:+}){} = 0", rank_ - 2, to.row - from.row, period ? fmt::format(" mod {}", period) : "");
+    if (draft->window.kind == Window::kGrid)
+      expected += fmt::format(" and d{} = {}", rank_ - 1, from.column - to.column);
+    return ways.is_subset(findings_.polyhedra.distances(expected));
   }
 
   const ir::Nest& nest_;
-  const Space& space_;
-  const std::vector<Conflict>& conflicts_;
-  const Polyhedra& polyhedra_;
-  ir::LanePlan& plan_;
-  int rank_;
+  const Findings& findings_;
+  const Array& array_;
+  ir::Graph& graph_;
+  int rank_, ring_;
+  std::vector<Draft> drafts_;
 };
 
 }  // namespace
 
-void place_accesses(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
-                    const std::vector<Conflict>& conflicts, const Polyhedra& polyhedra, ir::LanePlan& plan) {
-  Placer placer(nest, space, conflicts, polyhedra, plan);
-  for (const Array& array : arrays) placer.place(array);
+void place_accesses(const Findings& findings, ir::LanePlan& plan) {
+  for (const Array& array : findings.arrays.arrays) Placer(plan.nest, findings, array).place(plan);
 }
 
-std::vector<ir::Address> find_streams(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
-                                      const Polyhedra& polyhedra) {
-  const std::vector<Conflict> no_conflicts;
-  ir::LanePlan unused;
-  const Placer placer(nest, space, no_conflicts, polyhedra, unused);
+std::vector<ir::Address> find_streams(const ir::Nest& nest, const Findings& findings) {
   std::vector<ir::Address> streams;
-  for (const Array& array : arrays) placer.add_streams(array, streams);
+  for (const Array& array : findings.arrays.arrays) Placer(nest, findings, array).add_streams(streams);
   return streams;
 }
 

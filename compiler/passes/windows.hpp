@@ -10,12 +10,19 @@
 
 namespace swell::passes {
 
-/// Sets the plan's windows and margin, and a placement for every access that is not invariant.
-void place_accesses(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
-                    const std::vector<Conflict>& conflicts, const Polyhedra& polyhedra, ir::LanePlan& plan);
+/// What the earlier passes have found.
+struct Findings {
+  const Space& space;
+  const Arrays& arrays;
+  const std::vector<Conflict>& conflicts;
+  const Polyhedra& polyhedra;
+  const ir::Schedule& schedule;
+};
+
+/// Sets the plan's windows and margin, and a placement for every access of the plan's nest that the lanes may make.
+void place_accesses(const Findings& findings, ir::LanePlan& plan);
 
 /// One address for each group of neighbouring accesses that moves along both rows and columns.
-std::vector<ir::Address> find_streams(const ir::Nest& nest, const Space& space, const std::vector<Array>& arrays,
-                                      const Polyhedra& polyhedra);
+std::vector<ir::Address> find_streams(const ir::Nest& nest, const Findings& findings);
 
 }  // namespace swell::passes

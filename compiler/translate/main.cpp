@@ -20,6 +20,8 @@ int main(int argc, char** argv) {
   app.add_option("--kept-as", job.options.kept_as, "The name under which the user will read the output");
   app.add_flag("--report", job.report);
   app.add_flag("--assume-upwind", job.assume_upwind);
+  app.add_flag("--check", job.options.shuffles);
+  app.add_flag("--suggest", job.request.wants_candidates);
   app.add_flag("--quiet", job.quiet);
   // The host's flags follow "--", and are not this parser's to split.
   char** const separator = std::find(argv, argv + argc, std::string_view("--"));

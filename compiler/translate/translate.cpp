@@ -1,6 +1,7 @@
 #include "translate/translate.hpp"
 
-#include <deque>
+#include <algorithm>
+#include <set>
 
 #include "diag/diag.hpp"
 #include "passes/analyse.hpp"
@@ -8,49 +9,79 @@
 namespace swell::translate {
 namespace {
 
-using Verdict = std::variant<ir::Refusal, ir::Schedule>;
-
-Verdict judge(const ir::Unit& unit, ir::Annotation& annotation, const ir::Annotation* last_rewritten, const Job& job) {
-  if (last_rewritten && last_rewritten->file == annotation.file && annotation.begin > last_rewritten->begin &&
-      annotation.begin < last_rewritten->end) {
-    return ir::Refusal{ir::Reason::kInOtherNest, annotation.site};
-  }
-  if (const auto* refusal = std::get_if<ir::Refusal>(&annotation.nest)) return *refusal;
-  auto& nest = std::get<ir::Nest>(annotation.nest);
+std::vector<ir::Variant> judge(const ir::Unit& unit, const ir::Instance& instance, const Job& job) {
+  if (const auto* refusal = std::get_if<ir::Refusal>(&instance.nest)) return {{{}, {}, *refusal}};
+  ir::Nest nest = std::get<ir::Nest>(instance.nest);
   if (job.assume_upwind && nest.hidden && !nest.directive.promise)
     nest.directive.promise = ir::upwind(nest.directive.depth);
-  Verdict verdict = passes::analyse(nest);
-  if (auto* schedule = std::get_if<ir::Schedule>(&verdict))
-    return emit::fit_to_target(unit, nest, std::move(*schedule), job.options);
-  return verdict;
+  std::vector<ir::Variant> variants = passes::analyse(nest);
+  for (ir::Variant& variant : variants) {
+    if (auto* schedule = std::get_if<ir::Schedule>(&variant.verdict))
+      variant.verdict = emit::fit_to_target(unit, variant.nest, std::move(*schedule), job.options);
+  }
+  return variants;
+}
+
+// Returns the messages. Those that several variants or instantiations share are given once.
+std::string accept(const ir::Unit& unit, const ir::Annotation& annotation, const Job& job,
+                   std::vector<emit::Accepted>& accepted) {
+  const ir::Annotation* last = accepted.empty() ? nullptr : accepted.back().annotation;
+  const bool speaks = !job.quiet || job.report;
+  if (last && last->file == annotation.file && annotation.begin > last->begin && annotation.begin < last->end)
+    return speaks ? diag::kept_serial(annotation.site, {ir::Reason::kInOtherNest, annotation.site}) : "";
+  std::string messages;
+  std::set<std::string> said;
+  for (const ir::Instance& instance : annotation.instances) {
+    std::vector<ir::Variant> variants = judge(unit, instance, job);
+    for (ir::Variant& variant : variants) {
+      const auto* schedule = std::get_if<ir::Schedule>(&variant.verdict);
+      const std::string message = schedule ? diag::report(variant.nest, *schedule)
+                                           : diag::kept_serial(annotation.site, std::get<ir::Refusal>(variant.verdict));
+      if ((schedule ? job.report : speaks) && said.insert(job.report ? instance.name + message : message).second)
+        messages += message + diag::context(annotation.site, instance.name, variants.size());
+      if (schedule) accepted.push_back({&annotation, &instance, std::move(variant)});
+    }
+  }
+  return messages;
+}
+
+// A nest whose cells need no neighbours is no wavefront, and one within a nest that is suggested needs no directive.
+std::string suggestions(const ir::Unit& unit) {
+  std::string messages;
+  const ir::Nest* suggested = nullptr;
+  for (const std::vector<ir::Nest>& nests : unit.candidates) {
+    for (const ir::Nest& nest : nests) {
+      if (suggested && suggested->body.site.file == nest.body.site.file && nest.body.begin >= suggested->body.begin &&
+          nest.body.end <= suggested->body.end)
+        break;
+      const ir::Variant variant = passes::analyse(nest).front();
+      const auto* schedule = std::get_if<ir::Schedule>(&variant.verdict);
+      if (!schedule || !schedule->coupled || schedule->latency == 0) continue;
+      messages += diag::suggestion(variant.nest, *schedule);
+      suggested = &nest;
+      break;
+    }
+  }
+  return messages;
 }
 
 }  // namespace
 
 Outcome translate(const Job& job) {
-  std::variant<ir::Unit, ir::Refusal> read = frontend::read_unit(job.request);
+  const std::variant<ir::Unit, ir::Refusal> read = frontend::read_unit(job.request);
   if (const auto* refusal = std::get_if<ir::Refusal>(&read)) {
+    if (job.request.wants_candidates) return {kCannotParse, {}, diag::error(*refusal)};
     return {kCannotParse, job.quiet ? "" : diag::kept_serial({job.request.source, 1, 1, {}, {}}, *refusal), {}};
   }
-  auto& unit = std::get<ir::Unit>(read);
-  Outcome outcome;
+  const auto& unit = std::get<ir::Unit>(read);
+  Outcome outcome{.output = {}, .messages = suggestions(unit)};
   for (const ir::Refusal& error : unit.errors) outcome.messages += diag::error(error);
   if (!unit.errors.empty() || unit.annotations.empty())
     return {unit.errors.empty() ? kNoDirective : kUserError, {}, outcome.messages};
 
-  std::deque<Verdict> verdicts;
-  std::vector<const ir::Schedule*> schedules;
-  const ir::Annotation* last_rewritten = nullptr;
-  for (ir::Annotation& annotation : unit.annotations) {
-    const Verdict& verdict = verdicts.emplace_back(judge(unit, annotation, last_rewritten, job));
-    if (const ir::Schedule* schedule = schedules.emplace_back(std::get_if<ir::Schedule>(&verdict))) {
-      last_rewritten = &annotation;
-      if (job.report) outcome.messages += diag::report(std::get<ir::Nest>(annotation.nest), *schedule);
-    } else if (!job.quiet || job.report) {
-      outcome.messages += diag::kept_serial(annotation.site, std::get<ir::Refusal>(verdict));
-    }
-  }
-  outcome.output = emit::emit_unit(unit, schedules, job.options);
+  std::vector<emit::Accepted> accepted;
+  for (const ir::Annotation& annotation : unit.annotations) outcome.messages += accept(unit, annotation, job, accepted);
+  outcome.output = emit::emit_unit(unit, accepted, job.options);
   return outcome;
 }
 

@@ -52,8 +52,9 @@ struct swell_tap {
 
 enum swell_window_access {
   SWELL_READ,
-  SWELL_UPDATE, /* the centre is written */
-  SWELL_PRODUCE /* the centre is written by every cell, and read only by later ones */
+  SWELL_UPDATE,  /* the centre is written */
+  SWELL_PRODUCE, /* the centre is written by every cell, and read only by later ones */
+  SWELL_SPREAD   /* the centre is written, and so are taps that later cells have as their centres */
 };
 
 enum swell_window_kind {
@@ -62,7 +63,19 @@ enum swell_window_kind {
   SWELL_PER_COLUMN /* the same in every row, and only read: the runtime picks the lines' distance */
 };
 
-/* The part of an array that moves with the cell. Cell x has its centre at origin + sum of x[k] * stride[k]. */
+/* The addresses of separate rows. Cell x has the entry first + sum of x[k] * step[k], modulo `ring` unless that is 0.
+ */
+struct swell_rows {
+  const long* table;
+  long ring;
+  long first, step[SWELL_MAX_RANK];
+};
+
+#define SWELL_ROW_AT(table, ring, entry) \
+  ((table)[(ring) ? ((entry) % ((ring) + !(ring)) + (ring)) % ((ring) + !(ring)) : (entry)])
+
+/* The part of an array that moves with the cell. Cell x has its centre at origin + sum of x[k] * stride[k], plus the
+ * address of its row if there are `rows`. */
 struct swell_window {
   char* origin;
   long stride[SWELL_MAX_RANK]; /* in bytes */
@@ -71,6 +84,9 @@ struct swell_window {
   int access;                  /* a swell_window_access */
   int tap_count;
   const struct swell_tap* taps;
+  const struct swell_rows* rows;
+  int period; /* if not 0, rows this far apart share their memory; the taps name the row that wrote each element */
+  int sum;    /* if not 0, the window holds the terms of the nest's sums[sum - 1], wherever the runtime keeps them */
 };
 
 /* Steps of some rows of one plane. Step s of the block is cell (row + r, column + s - row_skew * r) of its row r;
@@ -139,6 +155,12 @@ struct swell_chunk {
 
 typedef void (*swell_lane_function)(const struct swell_chunk*);
 
+/* The cells that the lanes leave to the caller's own loop over blocks: so many along each side of a plane, and at least
+ * one at each end of a row. */
+struct swell_rim {
+  int top, bottom, left, right;
+};
+
 struct swell_lanes {
   swell_lane_function run[3]; /* for vectors of 16, 32 and 64 bytes; null where not compiled */
   int widest;
@@ -146,8 +168,18 @@ struct swell_lanes {
   int lane_by_lane; /* operations in a cell that are made one lane at a time */
   int window_count;
   const struct swell_window* windows;
-  const void* values; /* handed to `run` */
+  const void* values;          /* handed to `run` */
+  const struct swell_rim* rim; /* null if the lanes run every cell */
 };
+
+/* A sum of reals, to which each cell gives one term. The terms are added in serial order. */
+struct swell_sum {
+  void* total;
+  int size; /* of a float or a double */
+};
+
+/* The term of a cell is element (the number of its row in the nest) * SWELL_TERM_PITCH(columns) + (its column). */
+#define SWELL_TERM_PITCH(columns) ((((columns) + 15) & -16L) | 16)
 
 struct swell_nest {
   int rank; /* 2 to SWELL_MAX_RANK */
@@ -160,7 +192,26 @@ struct swell_nest {
   long latency; /* cycles that a cell waits for the one before it in its row; 0 if the rows can be vectorised */
   const struct swell_lanes* lanes; /* null if the cell cannot run on lanes */
   const char* name;                /* for SWELL_VERBOSE */
+  /* If the rows differ in length: the first column and the end of each, in serial order; and their mean length. */
+  const long* spans;
+  long row_length;
+  int sum_count;
+  const struct swell_sum* sums;
+  /* If there are any, one thread runs single cells, in a shuffled order that keeps only these distances and the rows.
+   */
+  int distance_count;
+  const int (*distances)[SWELL_MAX_RANK];
 };
+
+/* The bytes from `least` to `greatest` in each of some rows; without rows, those addresses themselves. */
+struct swell_region {
+  const long* rows;
+  long row_count, least, greatest;
+  int written;
+};
+
+/* Whether no written row overlaps any other row or region, and no row overlaps a written region. */
+int swell_apart(const struct swell_region* regions, int count);
 
 struct swell_sweep;
 struct swell_worker;
@@ -175,6 +226,8 @@ int swell_run_alone(struct swell_sweep* sweep);
 /* Each thread joins once, then asks for blocks until it gets null. Work on the lanes is done within the call. */
 struct swell_worker* swell_join(struct swell_sweep* sweep);
 const struct swell_block* swell_next_block(struct swell_worker* worker);
+/* Where term 0 of a sum would lie, for the cells of the worker's current block. */
+long swell_terms(const struct swell_worker* worker, int sum);
 /* Called from a C++ catch block: ends this worker's part, and has swell_end throw the exception again. */
 void swell_fail(struct swell_worker* worker);
 /* Called once, after the team has finished. */

@@ -10,39 +10,42 @@
 #include <exception>
 #include <memory>
 #include <new>
-#include <optional>
+#include <string_view>
 #include <vector>
 
-#include "cpu/blocks.hpp"
 #include "cpu/float_mode.hpp"
-#include "cpu/pipeline.hpp"
-#include "cpu/strip.hpp"
+#include "cpu/worker.hpp"
 #include "swell/plan/cost.hpp"
 
 using swell::Plan;
 
 struct swell_worker {
-  swell_worker() {}  // NOLINT(modernize-use-equals-default): so that a vector of them does not zero the lanes' buffers.
+  swell_worker(swell_sweep& owner, const swell_nest& nest, unsigned long seed);
 
-  swell_sweep* sweep = nullptr;
-  swell::cpu::Pipeline::Cursor cursor;
-  swell::cpu::BlockWalk blocks;
-  swell_block block{};
-  std::optional<swell::cpu::LaneStrip> lanes;
+  swell_sweep& sweep;
+  swell::cpu::Worker work;
   swell::cpu::FloatMode own_mode{};
   std::exception_ptr failure;
   char gap[128];  // Keeps the next worker out of these cache lines, without the cost of an aligned allocation.
 };
 
 struct swell_sweep {
-  swell_sweep(const Plan& chosen, int team) : plan(chosen), pipeline(plan, team), workers(team) {}
+  swell_sweep(const swell_nest& nest, const Plan& chosen, int team, unsigned long seed)
+      : plan(chosen), pipeline(plan, team, nest.spans), needs_caller(!plan.on_lanes || nest.lanes->rim) {
+    workers.reserve(team);
+    while (std::ssize(workers) < team) workers.emplace_back(*this, nest, seed);
+  }
 
   Plan plan;
   swell::cpu::Pipeline pipeline;
+  bool needs_caller;  // To run some of the blocks.
   std::vector<swell_worker> workers;
   std::atomic<int> joined{0};  // A ticket; it orders nothing.
   swell::cpu::FloatMode mode = swell::cpu::current_float_mode();
 };
+
+swell_worker::swell_worker(swell_sweep& owner, const swell_nest& nest, unsigned long seed)
+    : sweep(owner), work(nest, owner.plan, owner.pipeline, seed) {}
 
 namespace {
 
@@ -54,6 +57,7 @@ bool switched_on(const char* variable) {
 struct Settings {
   bool verbose = switched_on("SWELL_VERBOSE");
   bool stress = switched_on("SWELL_STRESS");
+  unsigned long seed = std::hash<std::string_view>()(switched_on("SWELL_SEED") ? std::getenv("SWELL_SEED") : "");
   int processors = omp_get_num_procs();
 };
 
@@ -69,7 +73,10 @@ swell::Shape shape_of(const swell_nest& nest) {
                      .row_skew = nest.row_skew,
                      .order = static_cast<swell_order>(nest.order),
                      .cost = nest.cost,
-                     .latency = nest.latency};
+                     .latency = nest.latency,
+                     .row_length = nest.row_length,
+                     .reach = swell::cpu::reach_of(nest),
+                     .sums = nest.sum_count};
   std::copy_n(nest.extent, nest.rank, shape.extent.begin());
   if (const int bytes = nest.lanes ? swell::cpu::LaneStrip::vector_bytes(*nest.lanes, swell::this_machine()) : 0) {
     shape.vector_bytes = bytes;
@@ -81,7 +88,8 @@ swell::Shape shape_of(const swell_nest& nest) {
       shape.step_bytes += SWELL_LINE_LENGTH(nest.lanes->widest) * window.element_size;
       constexpr long kPage = 4096, kNearly = 16;
       const long distance = std::abs(window.stride[nest.rank - 2] - nest.row_skew * window.stride[nest.rank - 1]);
-      if (distance > kNearly && (distance + kNearly) % kPage <= 2 * kNearly) shape.rows_share_sets = true;
+      if (!window.rows && distance > kNearly && (distance + kNearly) % kPage <= 2 * kNearly)
+        shape.rows_share_sets = true;
     }
   }
   return shape;
@@ -93,11 +101,24 @@ bool worth_creating_threads(const swell::Shape& shape) {
   static std::atomic<double> done_alone{0};  // Orders nothing; a lost update only delays the threads.
   double work = done_alone.load(std::memory_order_relaxed);
   if (work >= kCreationWork) return true;
-  double cells = 1;
-  for (int axis = 0; axis < shape.rank; ++axis) cells *= static_cast<double>(shape.extent[axis]);
-  work += cells * swell::serial_cycles(shape);
+  work += cell_count(shape) * swell::serial_cycles(shape);
   done_alone.store(work, std::memory_order_relaxed);
   return work >= kCreationWork;
+}
+
+Plan plan_for(const swell_nest& nest) {
+  const swell::Shape shape = shape_of(nest);
+  if (nest.distance_count > 0) return {.shape = shape, .worthwhile = true, .strip_height = shape.extent[0]};
+  return settings().stress ? make_stress_plan(shape) : make_plan(shape, swell::this_machine());
+}
+
+const char* obstacle_to(const swell_nest& nest, const Plan& plan) {
+  if (!plan.worthwhile) return "too small or thin to gain";
+  if (swell::cpu::float_traps_enabled()) return "floating-point traps are enabled";
+  // A term is made by adding to -0.0, which must change nothing.
+  if (nest.sum_count > 0 && !swell::cpu::adds_zero_exactly())
+    return "the rounding or flush-to-zero mode is not the default";
+  return nullptr;
 }
 
 // Either one thread or all of them: libgomp destroys the threads that a smaller team leaves out.
@@ -116,21 +137,14 @@ int swell_decline(const char* name, const char* reason) {
 }
 
 swell_sweep* swell_begin(const swell_nest* nest, int threads) {
-  const swell::Shape shape = shape_of(*nest);
-  const Plan plan = settings().stress ? make_stress_plan(shape) : make_plan(shape, swell::this_machine());
-  const char* obstacle = !plan.worthwhile                    ? "too small or thin to gain"
-                         : swell::cpu::float_traps_enabled() ? "floating-point traps are enabled"
-                                                             : nullptr;
+  const Plan plan = plan_for(*nest);
+  const char* obstacle = obstacle_to(*nest, plan);
   if (!obstacle) {
     try {
-      auto sweep = std::make_unique<swell_sweep>(plan, team_size(plan, threads));
-      for (swell_worker& worker : sweep->workers) {
-        worker.sweep = sweep.get();
-        if (plan.on_lanes) worker.lanes.emplace(*nest->lanes, sweep->plan, swell::this_machine());
-      }
+      auto sweep = std::make_unique<swell_sweep>(*nest, plan, team_size(plan, threads), settings().seed);
       if (settings().verbose) {
-        std::fprintf(stderr, "swell: %s: %s; %zu thread(s)\n", nest->name, to_string(plan).c_str(),
-                     sweep->workers.size());
+        std::fprintf(stderr, "swell: %s: %s; %zu thread(s)\n", nest->name,
+                     nest->distance_count > 0 ? "shuffled" : to_string(plan).c_str(), sweep->workers.size());
       }
       return sweep.release();
     } catch (const std::bad_alloc&) {
@@ -150,26 +164,20 @@ swell_worker* swell_join(swell_sweep* sweep) {
 }
 
 const swell_block* swell_next_block(swell_worker* worker) {
-  swell_sweep& sweep = *worker->sweep;
-  for (;;) {
-    while (worker->blocks.next(worker->block)) {
-      if (!worker->lanes) return &worker->block;
-      worker->lanes->run(worker->block);
-    }
-    if (!sweep.pipeline.advance(worker->cursor)) break;
-    worker->blocks = {sweep.plan, worker->cursor.tile};
-  }
-  swell::cpu::exchange_float_mode(worker->own_mode);
-  return nullptr;
+  const swell_block* const block = worker->work.next_block();
+  if (!block) swell::cpu::exchange_float_mode(worker->own_mode);
+  return block;
 }
 
+long swell_terms(const swell_worker* worker, int sum) { return worker->work.terms(sum); }
+
 int swell_run_alone(swell_sweep* sweep) {
-  return sweep->plan.on_lanes && sweep->workers.size() == 1 && !swell_next_block(swell_join(sweep));
+  return !sweep->needs_caller && sweep->workers.size() == 1 && !swell_next_block(swell_join(sweep));
 }
 
 void swell_fail(swell_worker* worker) {
   worker->failure = std::current_exception();
-  worker->sweep->pipeline.abandon_from(worker->cursor.tile.strip);
+  worker->sweep.pipeline.abandon_from(worker->work.strip());
   swell::cpu::exchange_float_mode(worker->own_mode);
 }
 
@@ -177,7 +185,7 @@ void swell_end(swell_sweep* sweep) {
   const std::unique_ptr<swell_sweep> owned(sweep);
   const swell_worker* first = nullptr;
   for (const swell_worker& worker : sweep->workers) {
-    if (worker.failure && (!first || worker.cursor.tile.strip < first->cursor.tile.strip)) first = &worker;
+    if (worker.failure && (!first || worker.work.strip() < first->work.strip())) first = &worker;
   }
   if (first) std::rethrow_exception(first->failure);
 }

@@ -2,7 +2,9 @@
 
 #include <fenv.h>  // The C header, for the GNU functions.
 
+#include <bit>
 #include <cstring>
+#include <limits>
 
 namespace swell::cpu {
 
@@ -24,5 +26,11 @@ inline FloatMode exchange_float_mode(const FloatMode& mode) {
 
 /// Lanes compute both sides of a branch, which could spring a trap that the serial loop avoids.
 inline bool float_traps_enabled() { return fegetexcept() > 0; }
+
+/// Whether -0.0 + x is always x: not when rounding downwards, nor when tiny results are flushed to zero.
+inline bool adds_zero_exactly() {
+  const volatile double zero = -0.0, tiny = std::numeric_limits<double>::denorm_min();
+  return fegetround() != FE_DOWNWARD && std::bit_cast<long>(zero + tiny) != 0;
+}
 
 }  // namespace swell::cpu

@@ -17,8 +17,9 @@ void relax() {
 
 }  // namespace
 
-Pipeline::Pipeline(const Plan& plan, int most_workers)
+Pipeline::Pipeline(const Plan& plan, int most_workers, const long* spans)
     : plan_(plan),
+      spans_(plan.shape.rank == 2 ? spans : nullptr),
       strip_length_(strip_positions(plan, 0).size()),
       lead_(lead_for(plan, most_workers)),
       counters_(plan.shape.coupled && most_workers > 1 ? most_workers + 1 : 0),
@@ -29,26 +30,56 @@ long Pipeline::progress(long strip, long position) const {
   return strip * strip_length_ + std::min(position, positions.end) - positions.begin;
 }
 
-bool Pipeline::advance(Cursor& cursor) {
-  Tile& tile = cursor.tile;
-  const bool synchronised = !counters_.empty();
-  if (synchronised && tile.strip >= 0) {
-    // Release: the tile's writes, and its reads of old values, come before whatever the next strip does with them.
-    counter_of(tile.strip).store(progress(tile.strip, tile.positions.end), std::memory_order_release);
+Span Pipeline::live_positions(long strip) const {
+  if (!spans_) return strip_positions(plan_, strip);
+  Span live = kNothing;
+  for (Span rows = strip_cells(plan_, strip); rows.size() > 0; ++rows.begin) {
+    const long first = spans_[2 * rows.begin], end = std::max(spans_[2 * rows.begin + 1], first + 1);
+    live = hull(live, shifted({first, end}, plan_.shape.tile_skew * rows.begin));
   }
-  long position = tile.positions.end;
-  if (tile.strip < 0 || position == strip_positions(plan_, tile.strip).end) {
-    tile.strip = next_strip_.value.fetch_add(1, std::memory_order_relaxed);
-    position = strip_positions(plan_, tile.strip).begin;
-  }
-  if (tile.strip >= end_strip_.load(std::memory_order_relaxed)) return false;
-  tile.positions = tile_at(plan_, tile.strip, position);
-  return !synchronised || tile.strip == 0 || wait_for(tile.strip - 1, tile.positions.end + lead_, cursor);
+  return live;
 }
 
-bool Pipeline::wait_for(long strip, long position, Cursor& cursor) {
-  const long needed = progress(strip, position);
-  for (int spins = 0; cursor.seen < needed; ++spins) {
+void Pipeline::publish(const Cursor& cursor) {
+  const Tile& tile = cursor.tile;
+  if (counters_.empty() || tile.strip < 0) return;
+  // Release: the tile's writes, and its reads of old values, come before whatever the next strip does with them.
+  counter_of(tile.strip).store(progress(tile.strip, tile.positions.end), std::memory_order_release);
+}
+
+bool Pipeline::ends_strip(const Tile& tile) const {
+  return tile.strip >= 0 && tile.positions.end == strip_positions(plan_, tile.strip).end;
+}
+
+bool Pipeline::advance(Cursor& cursor) {
+  publish(cursor);
+  Tile& tile = cursor.tile;
+  const bool claims = tile.strip < 0 || ends_strip(tile);
+  if (claims) tile.strip = next_strip_.value.fetch_add(1, std::memory_order_relaxed);
+  if (tile.strip >= end_strip_.load(std::memory_order_relaxed)) return false;
+  const Span all = strip_positions(plan_, tile.strip);
+  if (claims) cursor.live = live_positions(tile.strip);
+  // What lies on either side of the cells is a single tile.
+  const long position = claims ? all.begin : tile.positions.end;
+  tile.positions = position < cursor.live.begin  ? Span{position, cursor.live.begin}
+                   : position >= cursor.live.end ? Span{position, all.end}
+                                                 : tile_at(plan_, tile.strip, position);
+  if (counters_.empty() || tile.strip == 0) return true;
+  const long before = tile.strip - 1;
+  return wait_for(counter_of(before), progress(before, tile.positions.end + lead_), before, cursor.seen);
+}
+
+bool Pipeline::await_turn(long strip) {
+  long seen = 0;
+  return wait_for(turn_.value, strip, strip - 1, seen);
+}
+
+// Release: what was done in this turn comes before the next.
+void Pipeline::end_turn(long strip) { turn_.value.store(strip + 1, std::memory_order_release); }
+
+// False if the strip that would move the counter has been given up.
+bool Pipeline::wait_for(const std::atomic<long>& counter, long needed, long strip, long& seen) const {
+  for (int spins = 0; seen < needed; ++spins) {
     if (spins > 0) {
       if (strip >= end_strip_.load(std::memory_order_relaxed)) return false;
       if (spins < kSpinsBeforeYield) {
@@ -58,8 +89,8 @@ bool Pipeline::wait_for(long strip, long position, Cursor& cursor) {
         std::this_thread::yield();
       }
     }
-    // Acquire: pairs with the release in advance().
-    cursor.seen = counter_of(strip).load(std::memory_order_acquire);
+    // Acquire: pairs with the release in publish() or end_turn().
+    seen = counter.load(std::memory_order_acquire);
   }
   return true;
 }

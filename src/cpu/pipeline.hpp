@@ -23,9 +23,18 @@ class Pipeline {
   struct Cursor {
     Tile tile;
     long seen = 0;  ///< The last progress read from the strip before, which spares most waits a cache miss.
+    Span live;      ///< The positions at which the strip may have cells.
   };
 
-  Pipeline(const Plan& plan, int most_workers);
+  /// `spans` are those of swell_nest.
+  Pipeline(const Plan& plan, int most_workers, const long* spans = nullptr);
+
+  /// Tells the next strip that the cursor's tile is done. advance() does that too.
+  void publish(const Cursor& cursor);
+  [[nodiscard]] bool ends_strip(const Tile& tile) const;
+  /// Waits until every earlier strip has ended its turn. False if one never will.
+  bool await_turn(long strip);
+  void end_turn(long strip);
 
   /// Finishes the cursor's tile, if it has one, and waits until the next may run. False when no tile is left.
   bool advance(Cursor& cursor);
@@ -43,9 +52,11 @@ class Pipeline {
 
   [[nodiscard]] long progress(long strip, long position) const;
   std::atomic<long>& counter_of(long strip) { return counters_[strip % counters_.size()].value; }
-  bool wait_for(long strip, long position, Cursor& cursor);
+  [[nodiscard]] Span live_positions(long strip) const;
+  bool wait_for(const std::atomic<long>& counter, long needed, long strip, long& seen) const;
 
   const Plan& plan_;
+  const long* spans_;
   long strip_length_, lead_;
   /// A ring: strips finish in order, so one more counter than workers is enough. A counter only grows, and a later
   /// strip's progress implies that the earlier strip is done.
@@ -54,6 +65,7 @@ class Pipeline {
   std::atomic<long> end_strip_;
   /// A ticket; it orders nothing.
   Counter next_strip_;
+  Counter turn_;
 };
 
 }  // namespace swell::cpu

@@ -13,17 +13,12 @@ constexpr long kCacheLine = 64;
 // Prefetches this far ahead cover the latency of memory, and are still in the cache when needed.
 constexpr long kStepsAhead = 64;
 // Memory is kept busy all the time: of each four rows the lane function prefetches two, and the copies the others.
-constexpr unsigned kThirdRows = 4, kFourthRows = 8;
+constexpr unsigned kThirdRows = 4, kFourthRows = 8, kAllRows = 15;
 constexpr int kMostRows = SWELL_STRIP_ROWS(4);
-constexpr Span kNothing{1L << 60, -(1L << 60)};  // It can be shifted, and its size taken, without overflow.
 
 std::span<const swell_tap> taps_of(const swell_window& window) {
   return {window.taps, static_cast<std::size_t>(window.tap_count)};
 }
-
-Span hull(Span a, Span b) { return {std::min(a.begin, b.begin), std::max(a.end, b.end)}; }
-Span overlap(Span a, Span b) { return {std::max(a.begin, b.begin), std::min(a.end, b.end)}; }
-Span shifted(Span span, long by) { return {span.begin + by, span.end + by}; }
 
 template <class T>
 void copy_elements(char* to, long to_stride, const char* from, long from_stride, long count) {
@@ -54,6 +49,7 @@ Stage::Stage(const swell_window& window, const Plan& plan, int widest, int vecto
       row_stride_(window.stride[plan.shape.rank - 2]),
       column_stride_(window.stride[plan.shape.rank - 1]),
       pitch_(SWELL_LINE_LENGTH(widest) * window.element_size),
+      origin_(window.origin),
       inner_columns_(kNothing) {
   if (window.kind == SWELL_PER_ROW) {
     layout_ = Layout::kOneLine;
@@ -71,6 +67,10 @@ Stage::Stage(const swell_window& window, const Plan& plan, int widest, int vecto
     ahead_ = std::max(ahead_, step);
     if (tap.certain) inner_columns_ = hull(inner_columns_, {tap.column, plane_columns_ + tap.column});
   }
+  // Until the row that shares its memory has caught up, a row's last elements are the ones that memory must end up
+  // with.
+  back_ = std::max(back_, window.period * skew_);
+  if (window.rows) bases_.resize(above_ + plan.block_rows + below_ + kTransposeGrain);
 }
 
 long Stage::buffer_bytes() const {
@@ -115,19 +115,37 @@ void Stage::add_halo(long row) {
   halos_[halo_count_++] = {row, reach, shifted(certain_columns(row), skew_ * row)};
 }
 
+char* Stage::start_of(long row) const {
+  return corner_ + row * row_stride_ + (window_.rows ? bases_[above_ + row] : 0);
+}
+
+// The table has an entry only for a row that some cell touches.
+void Stage::find_rows(const swell_block& block) {
+  const swell_rows& rows = *window_.rows;
+  const int row_axis = plan_.shape.rank - 2;
+  long first = rows.first + block.row * rows.step[row_axis];
+  for (int axis = 0; axis < row_axis; ++axis) first += block.outer[axis] * rows.step[axis];
+  for (long row = -above_; row < rows_ + below_; ++row) {
+    const bool is_touched = (row >= 0 && row < rows_) || certain_columns(row).size() > 0;
+    bases_[above_ + row] = SWELL_ROW_AT(rows.table, rows.ring, first + (is_touched ? row : 0) * rows.step[row_axis]);
+  }
+}
+
 void Stage::enter(const swell_block& block) {
-  corner_ = window_.origin + block.row * row_stride_;
+  corner_ = origin_ + block.row * row_stride_;
   for (int axis = 0; axis < plan_.shape.rank - 2; ++axis) corner_ += block.outer[axis] * window_.stride[axis];
   first_row_ = block.row;
   rows_ = block.rows;
   previous_steps_ = 0;
   halo_count_ = 0;
+  if (window_.rows) find_rows(block);
   if (layout_ == Layout::kOneLine) {
     Span rows{-above_, rows_ + below_};
     while (rows.size() > 0 && certain_columns(rows.begin).size() <= 0) ++rows.begin;
     while (rows.size() > 0 && certain_columns(rows.end - 1).size() <= 0) --rows.end;
-    copy_elements(size_, line_ + rows.begin * size_, size_, corner_ + rows.begin * row_stride_, row_stride_,
-                  rows.size());
+    const long run = window_.rows ? 1 : rows.size();
+    for (long row = rows.begin; row < rows.end; row += run)
+      copy_elements(size_, line_ + row * size_, size_, start_of(row), row_stride_, run);
   }
   if (layout_ != Layout::kLines) return;
   common_columns_ = inner_columns_;
@@ -151,14 +169,23 @@ Patch Stage::patch_of(Span chunk, Span steps, Span columns, unsigned prefetched_
           .end = columns.end - start,
           .skew = skew_,
           .prefetch_distance = kStepsAhead * column_stride_,
-          .prefetched_rows = prefetched_rows};
+          .prefetched_rows = window_.period > 0 ? 0
+                             : window_.rows     ? kAllRows
+                                                : prefetched_rows,
+          .bases = window_.rows ? &bases_[above_] : nullptr};
 }
 
 // Stages one row for the steps at which the first row is in the columns `at`.
 void Stage::load_singly(Span chunk, long row, Span at) const {
   if (at.size() <= 0) return;
   copy_elements(size_, line_ + (at.begin - chunk.begin) * pitch_ + row * size_, pitch_,
-                corner_ + row * row_stride_ + (at.begin - skew_ * row) * column_stride_, column_stride_, at.size());
+                start_of(row) + (at.begin - skew_ * row) * column_stride_, column_stride_, at.size());
+}
+
+void Stage::store_singly(Span chunk, long row, Span at) const {
+  if (at.size() <= 0) return;
+  copy_elements(size_, start_of(row) + (at.begin - skew_ * row) * column_stride_, column_stride_,
+                line_ + (at.begin - chunk.begin) * pitch_ + row * size_, pitch_, at.size());
 }
 
 void Stage::load_rows(Span chunk, Span steps) const {
@@ -194,19 +221,41 @@ swell_ahead Stage::load(Span chunk, long block_end) {
     // To fetch what the strip above has yet to write would only take the line away from it.
     const Span later = overlap(shifted(chunk, kStepsAhead),
                                {0, halo.row < 0 && plan_.shape.rank == 2 ? block_end + plan_.lead : LONG_MAX});
-    const char* const row = corner_ + halo.row * (row_stride_ - skew_ * column_stride_);
+    const char* const row = start_of(halo.row) - halo.row * skew_ * column_stride_;
     for (long at = later.begin; at < later.end; at += kCacheLine / size_) __builtin_prefetch(row + at * column_stride_);
   }
+  if (window_.rows || window_.period > 0) return {line_, 0, 0};
   return {corner_ + (chunk.begin + kStepsAhead) * column_stride_, row_stride_ - skew_ * column_stride_, column_stride_};
+}
+
+// Only the last rows' elements outlive the block, and those of any row that the next to share its memory has not
+// reached.
+void Stage::store_shared(Span chunk, bool is_last) const {
+  const long first_kept = std::max(rows_ - window_.period, 0L), lag = window_.period * skew_;
+  for (long row = first_kept; row < rows_; ++row) store_singly(chunk, row, chunk);
+  for (long row = 0; is_last && row < first_kept; ++row) store_singly(chunk, row, {chunk.end - lag, chunk.end});
+}
+
+// The cells have also written the halo below, and steps that are still to come.
+void Stage::store_spread(Span chunk, bool is_last) const {
+  for (const Halo& halo : std::span(halos_).first(halo_count_)) {
+    if (halo.row >= 0) store_singly(chunk, halo.row, {chunk.begin + halo.reach.begin, chunk.end + halo.reach.end});
+  }
+  if (is_last) transposes_.store(patch_of(chunk, {chunk.size(), chunk.size() + ahead_}, {0, plane_columns_}, 0));
 }
 
 void Stage::store(Span chunk, long block_end) const {
   if (window_.access == SWELL_READ) return;
+  const bool is_last = chunk.end == block_end;
+  if (window_.period > 0) return store_shared(chunk, is_last);
   if (layout_ == Layout::kLines) {
     const unsigned prefetched = window_.access == SWELL_PRODUCE ? kThirdRows | kFourthRows : kFourthRows;
     transposes_.store(patch_of(chunk, {0, chunk.size()}, {0, plane_columns_}, prefetched));
-  } else if (chunk.end == block_end) {
-    copy_elements(size_, corner_, row_stride_, line_, size_, rows_);
+    if (window_.access == SWELL_SPREAD) store_spread(chunk, is_last);
+  } else if (is_last) {
+    const long run = window_.rows ? 1 : rows_;
+    for (long row = 0; row < rows_; row += run)
+      copy_elements(size_, start_of(row), row_stride_, line_ + row * size_, size_, run);
   }
 }
 

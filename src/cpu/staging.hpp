@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "cpu/transpose.hpp"
 #include "swell/abi.h"
@@ -27,6 +28,8 @@ class Stage {
   [[nodiscard]] char* line() const { return line_; }
   [[nodiscard]] long pitch() const { return pitch_; }
 
+  /// Takes effect at the next enter().
+  void move_to(char* origin) { origin_ = origin; }
   /// Moves to the rows of a block. Its chunks follow in order, each as the columns that its first row covers.
   void enter(const swell_block& block);
   /// Stages a chunk, and says where a later one lies. `block_end` is where the block's last chunk ends.
@@ -45,9 +48,14 @@ class Stage {
 
   [[nodiscard]] Span certain_columns(long row) const;
   [[nodiscard]] Patch patch_of(Span chunk, Span steps, Span columns, unsigned prefetched_rows) const;
+  [[nodiscard]] char* start_of(long row) const;
+  void find_rows(const swell_block& block);
   void add_halo(long row);
   void load_rows(Span chunk, Span steps) const;
   void load_singly(Span chunk, long row, Span at) const;
+  void store_singly(Span chunk, long row, Span at) const;
+  void store_shared(Span chunk, bool is_last) const;
+  void store_spread(Span chunk, bool is_last) const;
 
   const swell_window& window_;
   const Plan& plan_;
@@ -56,6 +64,7 @@ class Stage {
   long size_, skew_;
   long plane_rows_, plane_columns_, row_stride_, column_stride_;
   long pitch_;
+  char* origin_;
   char* line_ = nullptr;
   long above_ = 0, below_ = 0;  // Rows of halo.
   long back_ = 0, ahead_ = 0;   // Steps that the taps reach before and after their cell's.
@@ -63,6 +72,8 @@ class Stage {
 
   // Of the block.
   char* corner_ = nullptr;  // Column 0 of the first row.
+  /// Of separate rows, from the highest halo down, with room for a transpose to look past the last.
+  std::vector<long> bases_;
   long first_row_ = 0, rows_ = 0;
   Span common_columns_;  // Certain in all of its rows.
   long previous_steps_ = 0;

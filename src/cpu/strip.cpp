@@ -42,6 +42,12 @@ LaneStrip::LaneStrip(const swell_lanes& lanes, const Plan& plan, const Machine& 
   chunk_.values = lanes.values;
 }
 
+void LaneStrip::move_terms(int sum, long origin) {
+  for (int w = 0; w < lanes_.window_count; ++w) {
+    if (lanes_.windows[w].sum == sum + 1) stages_[w].move_to(reinterpret_cast<char*>(origin));
+  }
+}
+
 bool LaneStrip::at_edge(const swell_block& block) const {
   const Shape& shape = plan_.shape;
   const long margin = lanes_.margin;

@@ -14,6 +14,9 @@ class LaneStrip {
   LaneStrip(const swell_lanes& lanes, const Plan& plan, const Machine& machine);
 
   void run(const swell_block& block);
+  /// Other code has run since the last block, so what is still staged may be out of date.
+  void forget() { chunk_.block.rows = 0; }
+  void move_terms(int sum, long origin);
 
   /// The width of the widest lane function that the machine can run, or 0.
   static int vector_bytes(const swell_lanes& lanes, const Machine& machine);

@@ -28,7 +28,7 @@ void copy_singly(const Patch patch) {
   for (long r = 0; r < patch.row_count; ++r) {
     const long first = std::max(0L, patch.first + patch.skew * r);
     const long end = std::min(patch.step_count, patch.end + patch.skew * r);
-    char* element = patch.rows + r * patch.row_stride + first * patch.step_stride;
+    char* element = patch.rows + r * patch.row_stride + first * patch.step_stride + (patch.bases ? patch.bases[r] : 0);
     char* staged = patch.lines + first * patch.pitch + r * sizeof(T);
     for (long s = first; s < end; ++s, element += patch.step_stride, staged += patch.pitch) {
       std::memcpy(way == Way::kLoad ? staged : element, way == Way::kLoad ? element : staged, sizeof(T));
@@ -95,23 +95,27 @@ HWY_INLINE void transpose(Square<T>& v) {
 }
 
 // A square of the patch. Its vectors run up through memory, so for a descending row they hold the steps in reverse.
+template <bool kBased>
 struct Place {
   char *rows, *lines;
   long row_stride, pitch;
+  const long* bases;
+
+  [[nodiscard]] HWY_INLINE long base(int row) const { return kBased ? bases[row] : 0; }
 };
 
-template <class T>
-HWY_INLINE Place place_of(const Patch& patch, long row, long step) {
+template <class T, bool kBased>
+HWY_INLINE Place<kBased> place_of(const Patch& patch, long row, long step) {
   const bool descending = patch.step_stride < 0;
   const long lowest = descending ? step + kSide<T> - 1 : step;
   return {patch.rows + row * patch.row_stride + lowest * patch.step_stride,
           patch.lines + lowest * patch.pitch + row * sizeof(T), patch.row_stride,
-          descending ? -patch.pitch : patch.pitch};
+          descending ? -patch.pitch : patch.pitch, kBased ? patch.bases + row : nullptr};
 }
 
 // `move(k, vector, address)` loads or stores row k.
-template <class T, Way way, class Move>
-HWY_INLINE void copy_square(const Place place, const Move& move) {
+template <class T, Way way, bool kBased, class Move>
+HWY_INLINE void copy_square(const Place<kBased> place, const Move& move) {
   const Tag<T> d;
   Square<T> v;
   char* row = place.rows;
@@ -122,7 +126,7 @@ HWY_INLINE void copy_square(const Place place, const Move& move) {
     transpose<T>(v);
   }
 #pragma GCC unroll 16
-  for (int k = 0; k < kSide<T>; ++k, row += place.row_stride) move(k, v[k], as<T>(row));
+  for (int k = 0; k < kSide<T>; ++k, row += place.row_stride) move(k, v[k], as<T>(row + place.base(k)));
   if constexpr (way == Way::kLoad) {
     transpose<T>(v);
 #pragma GCC unroll 16
@@ -189,14 +193,14 @@ struct MovePart {
   }
 };
 
-template <class T, Way way>
+template <class T, Way way, bool kBased>
 HWY_NOINLINE void copy_ragged(const Patch patch) {
   constexpr long side = kSide<T>;
   for (long row = 0; row < patch.row_count; row += side) {
     const long rows = std::min(side, patch.row_count - row), spread = patch.skew * (rows - 1);
     const long first = patch.first + patch.skew * row, end = patch.end + patch.skew * row;
     for (long step = std::max(first, 0L); step < std::min(end + spread, patch.step_count); step += side) {
-      const Place place = place_of<T>(patch, row, step);
+      const auto place = place_of<T, kBased>(patch, row, step);
       if (rows == side && step >= first + spread && step + side <= std::min(end, patch.step_count)) {
         copy_square<T, way>(place, MoveWhole<T, way>());
       } else {
@@ -207,28 +211,35 @@ HWY_NOINLINE void copy_ragged(const Patch patch) {
   }
 }
 
-template <class T, Way way>
-void copy(const Patch& patch) {
+template <class T, Way way, bool kBased>
+HWY_INLINE void copy_squares(const Patch& patch) {
   constexpr long side = kSide<T>;
-  if (std::abs(patch.step_stride) != sizeof(T)) return copy_singly<T, way>(patch);
   const long rows = patch.row_count, steps = patch.step_count;
   if ((rows | steps) % side != 0 || patch.first + patch.skew * (rows - 1) > 0 || patch.end < steps) {
-    return copy_ragged<T, way>(patch);
+    return copy_ragged<T, way, kBased>(patch);
   }
   const long distance = patch.prefetch_distance;
   const unsigned prefetched = patch.prefetched_rows;
   const long along_row = side * patch.step_stride, along_lines = side * patch.pitch;
-  Place first = place_of<T>(patch, 0, 0);
+  auto first = place_of<T, kBased>(patch, 0, 0);
   for (long row = 0; row < rows; row += side, first.rows += side * first.row_stride, first.lines += side * sizeof(T)) {
-    Place place = first;
+    auto place = first;
+    if (kBased) place.bases += row;
     for (long step = 0; step < steps; step += side, place.rows += along_row, place.lines += along_lines) {
       copy_square<T, way>(place, MoveWhole<T, way>());
 #pragma GCC unroll 16
       for (int k = 0; k < side; ++k) {
-        if (prefetched >> k % 4 & 1) __builtin_prefetch(place.rows + k * place.row_stride + distance, 0, 2);
+        if (prefetched >> k % 4 & 1)
+          __builtin_prefetch(place.rows + k * place.row_stride + place.base(k) + distance, 0, 2);
       }
     }
   }
+}
+
+template <class T, Way way>
+void copy(const Patch& patch) {
+  if (std::abs(patch.step_stride) != sizeof(T)) return copy_singly<T, way>(patch);
+  patch.bases ? copy_squares<T, way, true>(patch) : copy_squares<T, way, false>(patch);
 }
 
 #endif

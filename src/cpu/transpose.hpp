@@ -15,6 +15,8 @@ struct Patch {
   /// Row r is prefetched this many bytes further on if bit r % 4 of `prefetched_rows` is set.
   long prefetch_distance;
   unsigned prefetched_rows;
+  /// Unless null, row r lies a further bases[r] bytes on.
+  const long* bases;
 };
 
 /// A load may overwrite up to this many staged elements past the patch, in rows and in steps. Neither a load nor a

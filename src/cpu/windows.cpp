@@ -90,7 +90,10 @@ void add_window(Description& description, Footprint& array, const Way& first, st
                       .kind = array.kind,
                       .access = SWELL_READ,
                       .tap_count = 0,
-                      .taps = description.taps.data() + description.taps.size()};
+                      .taps = description.taps.data() + description.taps.size(),
+                      .rows = nullptr,
+                      .period = 0,
+                      .sum = 0};
   std::ranges::copy(array.strides, window.stride);
   for (int axis = 0; axis < rank - 2; ++axis) window.origin += first[axis] * array.strides[axis];
   for (const Way& way : ways) {

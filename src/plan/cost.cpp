@@ -7,7 +7,7 @@ namespace swell {
 namespace {
 
 double rows_of(const Shape& shape) { return static_cast<double>(shape.extent[shape.rank - 2]); }
-double columns_of(const Shape& shape) { return static_cast<double>(shape.extent[shape.rank - 1]); }
+double columns_of(const Shape& shape) { return static_cast<double>(shape.mean_columns()); }
 
 }  // namespace
 
@@ -41,10 +41,12 @@ double lane_cycles(const Shape& shape) {
   const double strips = std::ceil(rows_of(shape) / shape.lane_rows);
   const double slots =
       (std::ceil(rows_of(shape) / lanes) + strips) * (columns_of(shape) + 16 + lanes * (1 + shape.row_skew));
-  double cells = 1;
-  for (int axis = 0; axis < shape.rank; ++axis) cells *= static_cast<double>(shape.extent[axis]);
+  // At each end of a row, half a piece and the windows' reach run one cell at a time, and the lanes keep starting anew.
+  constexpr double kRimCells = 16, kRimRow = 250;
+  const double rim =
+      shape.reach > 0 ? (kRimCells + static_cast<double>(shape.reach)) * serial_cycles(shape) + kRimRow : 0;
   return vector * slots / (rows_of(shape) * columns_of(shape)) + shape.lane_by_lane * SWELL_LANE_BY_LANE_CYCLES +
-         kSweepSetUp / cells;
+         rim / columns_of(shape) + kSweepSetUp / cell_count(shape);
 }
 
 }  // namespace swell

@@ -17,6 +17,8 @@ constexpr long kTilesPerStrip = 64;
 constexpr long kWantedStrips = 64;
 constexpr long kTallStrip = 32;
 constexpr long kLaneLead = 64;
+// To keep a term of an ordered sum, and add it later.
+constexpr double kTermCycles = 3;
 // The transposes move 16 steps at a time.
 constexpr long kChunkGrain = 16;
 
@@ -50,20 +52,20 @@ void cut_lanes(Plan& plan, const Machine& machine) {
 
 // Of one place on axes 0 and 1.
 double point_cycles(const Plan& plan) {
-  double cycles = plan.cell_cycles;
-  for (int axis = 2; axis < plan.shape.rank; ++axis) cycles *= static_cast<double>(plan.shape.extent[axis]);
-  return cycles;
+  const Shape& shape = plan.shape;
+  if (shape.rank == 2) return plan.cell_cycles;
+  return plan.cell_cycles * cell_count(shape) / static_cast<double>(shape.extent[0] * shape.extent[1]);
 }
 
 // The rows at a strip's two borders pass between cores, so a strip should be tall and a tile take a while.
 void cut_plane(Plan& plan) {
   const Shape& shape = plan.shape;
-  const long rows = shape.extent[0], columns = shape.extent[1];
+  const long rows = shape.extent[0], columns = shape.mean_columns();
   if (plan.on_lanes) {
     plan.strip_height = plan.block_rows;
     plan.tile_width =
         round_up(std::max(columns / kTilesPerStrip, std::clamp(columns / 16, 1L, 2 * kLaneLead)), kLaneLead);
-    plan.lead = columns >= 8 * kLaneLead ? kLaneLead : 0;
+    plan.lead = std::max(columns >= 8 * kLaneLead ? kLaneLead : 0, shape.reach);
   } else {
     const long grain = shape.order == SWELL_DIAGONAL ? SWELL_DIAGONAL_ROWS : 1;
     const double row_cycles = point_cycles(plan) * static_cast<double>(columns);
@@ -76,13 +78,13 @@ void cut_plane(Plan& plan) {
     if (shape.latency == 0)
       plan.tile_width = std::max(plan.tile_width, between(kLeastRun / plan.cell_cycles, 1, columns));
   }
-  if (!shape.coupled) plan.tile_width = columns + shape.tile_skew * rows;
+  if (!shape.coupled) plan.tile_width = shape.extent[1] + shape.tile_skew * rows;
 }
 
 // Above rank 2 a taller strip reuses more of what its neighbouring planes brought into the cache.
 void cut_volume(Plan& plan) {
   const Shape& shape = plan.shape;
-  plan.strip_height = std::clamp(shape.extent[0] / 16, 1L, 4L);
+  plan.strip_height = shape.sums > 0 ? 1 : std::clamp(shape.extent[0] / 16, 1L, 4L);
   const double step_cycles = point_cycles(plan) * static_cast<double>(plan.strip_height);
   plan.tile_width = between(16 * kHandOver / step_cycles, 1, shape.extent[1]);
   if (shape.rank == 3 && (plan.on_lanes || shape.order == SWELL_DIAGONAL)) {
@@ -93,10 +95,10 @@ void cut_volume(Plan& plan) {
 // Two strips overlap only if the second can start well before the first ends.
 bool threads_pay(const Plan& plan) {
   const Shape& shape = plan.shape;
-  const double cycles =
-      point_cycles(plan) * static_cast<double>(shape.extent[0]) * static_cast<double>(shape.extent[1]);
+  const double cycles = plan.cell_cycles * cell_count(shape);
+  const long gaps = shape.rank == 2 ? shape.extent[1] - shape.mean_columns() : 0;
   const long lag = plan.tile_width + plan.lead + shape.tile_skew * plan.strip_height;
-  const bool overlap = !shape.coupled || 3 * lag <= 2 * strip_positions(plan, 0).size();
+  const bool overlap = !shape.coupled || 3 * lag <= 2 * (strip_positions(plan, 0).size() - gaps);
   return strip_count(plan) > 1 && overlap && cycles >= 400 * kHandOver;
 }
 
@@ -119,7 +121,8 @@ Plan make_plan(const Shape& shape, const Machine& machine) {
   }
   plan.threaded = threads_pay(plan);
   // The plan may be run by one thread, so it must be about as fast as the loop even then.
-  plan.worthwhile = plan.on_lanes || plan.cell_cycles < (plan.threaded ? 1.1 : 0.7) * serial;
+  const double cycles = plan.cell_cycles + kTermCycles * shape.sums;
+  plan.worthwhile = (plan.on_lanes && shape.sums == 0) || cycles < (plan.threaded ? 1.1 : 0.7) * serial;
   return plan;
 }
 
@@ -127,9 +130,16 @@ Plan make_stress_plan(const Shape& shape) {
   Plan plan{.shape = shape, .worthwhile = true, .threaded = true, .on_lanes = shape.lane_rows > 0};
   plan.block_rows = plan.on_lanes ? shape.lane_rows / 4 : 3;
   plan.chunk_steps = kChunkGrain;
+  plan.lead = shape.rank == 2 ? shape.reach : 0;
   plan.strip_height = shape.rank > 2 ? 2 : plan.on_lanes ? plan.block_rows : 5;
   plan.tile_width = !plan.on_lanes || shape.rank == 4 ? 2 : shape.rank == 2 ? kChunkGrain + 3 : plan.block_rows + 3;
   return plan;
+}
+
+double cell_count(const Shape& shape) {
+  auto cells = static_cast<double>(shape.mean_columns());
+  for (int axis = 0; axis < shape.rank - 1; ++axis) cells *= static_cast<double>(shape.extent[axis]);
+  return cells;
 }
 
 long strip_count(const Plan& plan) { return divide_up(plan.shape.extent[0], plan.strip_height); }
@@ -152,7 +162,7 @@ long lead_for(const Plan& plan, int workers) {
   constexpr long kPrefetcherReach = 1024;
   if (plan.shape.rank > 2) return plan.lead;
   const long spare =
-      plan.shape.extent[1] * 3 / 4 / workers - plan.tile_width - plan.shape.tile_skew * plan.strip_height;
+      plan.shape.mean_columns() * 3 / 4 / workers - plan.tile_width - plan.shape.tile_skew * plan.strip_height;
   return std::clamp(spare * 2 / 3, plan.lead, kPrefetcherReach);
 }
 

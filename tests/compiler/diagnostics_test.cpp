@@ -1,4 +1,5 @@
 // The translator's messages, word for word.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <sstream>
@@ -58,7 +59,7 @@ const std::string promise = "if a cell needs only cells at or before it on every
 
 TEST(Errors, ShowTheLineAndACaret) {
   EXPECT_EQ(compile("#pragma acc\twavefront(2) privat(s)\n" + loops + cell).err,
-            "x.c:3:26: error: unknown clause 'privat'; the clauses are 'depend', 'private' and 'reduction'\n"
+            "x.c:3:26: error: unknown clause 'privat'; the clauses are 'depend', 'private', 'reduction' and 'async'\n"
             "    3 | #pragma acc\twavefront(2) privat(s)\n"
             "      |            \t             ^\n");
 }
@@ -104,13 +105,13 @@ TEST(Errors, InWhatFollows) {
 
 TEST(KeptSerial, ForTheLoops) {
   const std::string directive = "#pragma acc wavefront(2)\n", outer = directive + "for (int i = 1; i < n; i++)\n";
-  expect_serial(outer + "{ b[i] = 0; for (int j = 1; j < n; j++) " + cell + " }", "5:3",
-                "'b[i] = 0' stands between the loops",
+  expect_serial(outer + "{ hidden(i); for (int j = 1; j < n; j++) " + cell + " }", "5:3",
+                "Swell cannot follow 'hidden(i)' where it stands, between the loops",
                 "move it into the innermost loop or out of the nest, or lower N");
   expect_serial(outer + "for (int j = 1; j < n; j *= 2) " + cell, "5:1",
-                "this loop does not count an integer towards a bound in constant steps",
+                "this loop does not count an integer towards a bound in steps that are constant, 1 or -1",
                 "write it like 'for (i = first; i < end; i++)'");
-  expect_serial(outer + "for (int j = 1; j < k[i]; j++) " + cell, "5:1",
+  expect_serial(outer + "for (int j = 1; j < k[j]; j++) " + cell, "5:1",
                 "the bounds of the loop on 'j' may change within the nest",
                 "compute them before the nest, and test any other limit in the body");
   expect_serial(nest("j += k[i];"), "6:1", "the index 'j' is assigned within its loop", "assign a copy of it");
@@ -121,7 +122,31 @@ TEST(KeptSerial, ForTheLoops) {
                 "a wavefront needs two loops or more; raise N if the body has another");
 }
 
+TEST(KeptSerial, ForWhatStandsBetweenTheLoops) {
+  expect_serial(
+      "#pragma acc wavefront(3)\nfor (int r = 0; r < n; r++) { b[r] = 0;\n" + loops + cell + " }", "4:31",
+      "'b[r] = 0' writes memory, or reads what the nest writes, outside the two innermost loops or in a header",
+      "put the directive above the loop that follows it, with a lower N");
+  expect_serial(
+      "#pragma acc wavefront(2)\nfor (int i = 1; i < n; i++) { double row[n];\nfor (int j = 1; j < n; j++) row[j] = "
+      "a[j]; }",
+      "4:38",
+      "'row' cannot be kept for each row: it is a type, a class or a large or variable-length array, points to one, or "
+      "shares its name",
+      "declare it within the body or before the nest, or rename it");
+}
+
+TEST(KeptSerial, OffersToInsertThePromise) {
+  EXPECT_THAT(compile("#pragma acc wavefront(2)\n" + loops + "hidden(i);").err,
+              testing::EndsWith("    3 | #pragma acc wavefront(2)\n"
+                                "      |                         ^\n"
+                                "      |                          depend(upwind)\n"));
+}
+
 TEST(KeptSerial, ForTheAccesses) {
+  expect_serial(nest("if (k[j]) ((double**)b)[i][j] = 1;"), "6:11",
+                "which row pointers '((double**)b)[i]' reads depends on data, so they cannot be checked beforehand",
+                "read the pointer outside the condition, or before the innermost loop");
   expect_serial(nest("hidden(i);"), "6:1", "Swell cannot see what 'hidden(i)' reads and writes", promise);
   expect_serial(nest("((volatile double*)a)[i] = 1;"), "6:1",
                 "Swell cannot follow what '((volatile double*)a)[i]' does", promise);
@@ -142,7 +167,7 @@ TEST(KeptSerial, ForTheScalars) {
   expect_serial(nest("s = a[i * n + j] += s;"), "6:1", "each cell needs the 's' that the cell before it left",
                 "if every cell assigns it before reading it, list it in 'private(s)'; if it only gathers a result, use "
                 "'reduction'");
-  expect_serial(nest("s += a[j];"), "6:1", "gathering 's' in another order could change its value",
+  expect_serial(nest("s += a[j], s += b[j];"), "6:1", "gathering 's' in another order could change its value",
                 "if that is acceptable, add 'reduction(+: s)'");
   expect_serial(nest("s = s > a[j] ? s : a[j];"), "6:1", "gathering 's' in another order could change its value",
                 "if that is acceptable, add 'reduction(max: s)'");
@@ -191,8 +216,22 @@ TEST(KeptSerial, ForTheSurroundings) {
   expect_serial("struct __attribute__((scalar_storage_order(\"big-endian\"))) B { int x; };\n" + nest(cell), "3:23",
                 "'scalar_storage_order' changes the layout of structs",
                 "move the nest to a file that is compiled without it");
-  expect_serial("[](auto n, double* a) {\n" + nest(cell) + "}(n, a);", "4:1", "the nest is in a template",
-                "move it to a function that is not a template, or use the library", "x.cpp");
+  EXPECT_EQ(
+      headings(
+          compile("auto h = [&](auto m) {\n" + nest("a[i * n + j] += a[i * n + j - m];") + "}; h(1); h(2L);", "x.cpp")
+              .err),
+      "x.cpp:4:1: warning: nest kept serial: its instantiations differ only in template arguments that cannot be named "
+      "here\n"
+      "x.cpp:4:1: note: declare those types before the template, at namespace scope\n"
+      "x.cpp:4:1: note: in 'f(int, double *, double *, int *, double, int)::(anonymous class)::operator()<int>'\n");
+  EXPECT_EQ(
+      headings(compile("#pragma acc parallel\n{\n" + nest(cell) + "}", "x.c", {"-fopenacc"}).err),
+      "x.c:5:1: warning: nest kept serial: the nest is in an OpenACC compute construct, whose data may be on a device\n"
+      "x.c:5:1: note: compile this file without -fopenacc\n");
+  EXPECT_EQ(headings(compile(nest("s += a[j];"), "x.c", {"--swell-target=openmp"}).err),
+            "x.c:3:1: warning: nest kept serial: row pointers, alternating buffers, sums in serial order and "
+            "--swell-check need Swell's runtime\n"
+            "x.c:3:1: note: use --swell-target=cpu\n");
   EXPECT_EQ(headings(compile(nest("hidden(j);", "depend(upwind)"), "x.cpp", {"--swell-target=openmp"}).err),
             "x.cpp:6:1: warning: nest kept serial: 'hidden(j)' may throw, which plain OpenMP cannot pass on\n"
             "x.cpp:3:1: note: declare what it calls 'noexcept', or use --swell-target=cpu\n");

@@ -1,55 +1,8 @@
-// Nests that must give the host compiler's answer, and must get there by the expected path.
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
-#include "support/programs.hpp"
-#include "support/temp_folder.hpp"
+// Perfect nests over a box.
+#include "nests.hpp"
 
 namespace swell::test {
 namespace {
-
-/// `code` is the body of a function of `m` and `n`. It may use the arrays of the harness, and keep(x) to add a value
-/// to the result. `path` is part of what SWELL_VERBOSE must say of the nest.
-struct Nest {
-  std::string name, path, code;
-};
-
-const char* const kLanes = "on lanes";
-const char* const kThreads = "; 3 thread(s)";
-
-const char* const kHarness = R"(
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-enum { SIZE = 200000 };
-#define IN(type, name) static type name##_data[SIZE]; type* name = name##_data;
-IN(double, a) IN(double, b) IN(float, f) IN(int, h) IN(unsigned, u) IN(short, s) IN(char, c) IN(long double, x)
-static unsigned long hash;
-static void add(const void* bytes, size_t size) { while (size--) hash = (hash ^ hash >> 31 ^ ((const unsigned char*)bytes)[size]) * 1000003; }
-#define keep(value) do { double kept = (double)(value); add(&kept, sizeof kept); } while (0)
-#define GRID for (int i = 1; i < m; i++) for (int j = 1; j < n; j++)
-#define AT(array, di, dj) array[(i + (di)) * (n + 1) + j + (dj)]
-#define MAX(p, q) ((p) > (q) ? (p) : (q))
-static void run(const char* name, void (*nest)(int, int)) {
-  static const int sizes[][2] = {{0, 4}, {4, 0}, {2, 2}, {5, 7}, {37, 53}, {101, 67}};
-  for (int size = 0; size < 6; size++) {
-    for (unsigned k = 0, r = 1; k < SIZE; k++, r = r * 1664525 + 1013904223) {
-      x[k] = a[k] = 1 + (r >> 20) / 4099.0; f[k] = (float)(b[k] = (r >> 12) % 997 / 991.0);
-      u[k] = r; h[k] = (int)(r >> 16) % 100; s[k] = (short)(r >> 22); c[k] = (char)(r >> 30);
-    }
-    nest(sizes[size][0], sizes[size][1]);
-    for (int k = 0; k < SIZE; k += k < 20000 ? 1 : 7) keep(a[k] + 3 * b[k] + 5 * f[k] + 7. * h[k] + u[k] + 11 * s[k] + c[k] + x[k]);
-  }
-  printf("%s %lx\n", name, hash);
-  hash = 0;
-}
-static inline double smaller(double p, double q) { if (p < q) return p; return q; }
-static void opaque_cell(unsigned* at, int w) { *at += at[-1] / 2 + at[1 - w] * 3; }
-void (*volatile opaque_pointer)(unsigned*, int) = opaque_cell;
-struct Cell { float value; short weight; };
-int global_best, global_i, global_j;
-)";
 
 const std::vector<Nest> c_nests = {
     {"flat", kLanes,
@@ -78,8 +31,8 @@ const std::vector<Nest> c_nests = {
       #pragma acc wavefront(2)
       GRID {
         double p = smaller(AT(a, -1, 0), AT(a, 0, -1)), gap = AT(a, -1, 0) - AT(a, 0, -1);
-        if (AT(b, 0, 0) < 0.1) continue;
         switch (AT(h, 0, 0) % 4) { case 0: p += 1; /* fall through */ case 1: p *= 0.9; break; default: p += fmin(fabs(gap), exp(-scale)); }
+        if (AT(b, 0, 0) * AT(a, 0, 0) < 0.1) continue;
         AT(a, 0, 0) = gap >= 0 ? sqrt(gap) + p : p;
       }
       )"},
@@ -191,8 +144,8 @@ const std::vector<Nest> cxx_nests = {
         GRID alias = std::max(alias, AT(h, 0, 0) = (AT(h, 0, -1) + AT(h, -1, 0)) % 997);
       }();
       keep(most);)"},
-    {"captured_index", kThreads, R"(
-      #pragma acc wavefront(2) depend(upwind)
+    {"captured_index", kLanes, R"(
+      #pragma acc wavefront(2)
       GRID { const auto before = [&](int d) noexcept { return AT(u, -d, d - 1); }; AT(u, 0, 0) += before(0) * 3 + before(1); })"},
     {"complex", kThreads, R"(std::vector<std::complex<double>> v(a, a + SIZE);
       #pragma acc wavefront(2)
@@ -200,56 +153,14 @@ const std::vector<Nest> cxx_nests = {
       add(v.data(), 80000);)"},
 };
 
-std::string program_of(const std::vector<Nest>& nests, const std::string& includes) {
-  std::string text = includes + kHarness, calls;
-  for (const Nest& nest : nests) {
-    text += "static void " + nest.name + "(int m, int n) {\n#line 1 \"" + nest.name + "\"\n" + nest.code + "\n}\n";
-    calls += "run(\"" + nest.name + "\", " + nest.name + ");\n";
-  }
-  return text + "int main(void) {\n" + calls + "}\n";
+using Nests = HostTest;
+
+TEST_P(Nests, InC) { expect_serial_answers(GetParam(), c_nests, "nests.c"); }
+TEST_P(Nests, ForOpenMp) { expect_serial_answers(GetParam(), c_nests, "nests.c", "openmp"); }
+TEST_P(Nests, InCxx) {
+  expect_serial_answers(GetParam(), cxx_nests, "nests.cpp", "cpu",
+                        "#include <algorithm>\n#include <complex>\n#include <vector>\n");
 }
-
-class Nests : public testing::TestWithParam<Host> {
- protected:
-  void expect_serial_answers(const std::vector<Nest>& nests, bool is_cxx, const std::string& target) {
-    const std::string source = is_cxx ? "nests.cpp" : "nests.c";
-    folder_.write(source,
-                  program_of(nests, is_cxx ? "#include <algorithm>\n#include <complex>\n#include <vector>\n" : ""));
-    const Command flags = {"-O2", "-ffp-contract=off", "-Wall", "-Wextra", "-Wno-unused-function", source, "-lm", "-o"};
-    const auto build = [&](Command command, const std::string& output) {
-      command.insert(command.end(), flags.begin(), flags.end());
-      command.push_back(output);
-      return folder_.run(command, GetParam().environment());
-    };
-    ASSERT_TRUE(build({is_cxx ? GetParam().cxx : GetParam().cc}, "serial").ok());
-    const Result built =
-        build({is_cxx ? swellcxx() : swellcc(), "-DSWELL_LEAST_WORK=0", "--swell-target=" + target}, "swell");
-    ASSERT_TRUE(built.ok()) << built;
-    EXPECT_EQ(built.err, "");
-    const Result expected = folder_.run({"./serial"});
-    for (const char* width : {"64", "32", "16"}) {
-      const Result ran = folder_.run({"./swell"}, {{"SWELL_STRESS", "1"},
-                                                   {"SWELL_VERBOSE", "1"},
-                                                   {"SWELL_VECTOR_BYTES", width},
-                                                   {"OMP_NUM_THREADS", "3"},
-                                                   {"OMP_WAIT_POLICY", "passive"}});
-      EXPECT_EQ(ran.out, expected.out) << width;
-      if (target == "openmp") return;
-      for (const Nest& nest : nests) {
-        const std::size_t last = ran.err.rfind("swell: " + nest.name + ":");
-        ASSERT_NE(last, std::string::npos) << nest.name;
-        EXPECT_THAT(ran.err.substr(last, ran.err.find('\n', last) - last), testing::HasSubstr(nest.path));
-      }
-    }
-    EXPECT_EQ(folder_.run({"./swell"}).out, expected.out);
-  }
-
-  TempFolder folder_;
-};
-
-TEST_P(Nests, InC) { expect_serial_answers(c_nests, false, "cpu"); }
-TEST_P(Nests, InCxx) { expect_serial_answers(cxx_nests, true, "cpu"); }
-TEST_P(Nests, ForOpenMp) { expect_serial_answers(c_nests, false, "openmp"); }
 
 INSTANTIATE_TEST_SUITE_P(Hosts, Nests, testing::ValuesIn(hosts()), testing::PrintToStringParamName());
 

@@ -31,9 +31,16 @@ TEST(CommandLine, KeepsEverythingButSwellFlagsForTheHost) {
 
 TEST(CommandLine, RefusesBadSwellFlags) {
   for (const char* flag : {"--swell-fast", "--swell-target", "--swell-target=gpu", "--swell-target=cuda",
-                           "--swell-emit=", "--swell-report=1"}) {
+                           "--swell-emit=", "--swell-report=1", "--swell-check=1", "--swell-suggest=a.c",
+                           "--swell-host", "--swell-host=", "--swell-launcher -c a.c"}) {
     EXPECT_THROW(parse(flag), UsageError) << flag;
   }
+}
+
+TEST(CommandLine, ALaunchersHostEndsAtTheFirstFlag) {
+  const CommandLine line = parse("--swell-host=nice --swell-host=-n1 --swell-launcher ccache 'my gcc' -c a.c");
+  EXPECT_EQ(line.options.host, (Words{"nice", "-n1", "ccache", "my gcc"}));
+  EXPECT_EQ(line.host_words, unquote("-c a.c"));
 }
 
 TEST(CommandLine, ReadsEverySpellingOfAValue) {

@@ -38,11 +38,28 @@ TEST(Commands, TheTranslatorGetsWhatChangesMeaningInOrder) {
                     "-DX -O2 -Wp,-UX -I b -isystem /p/include"));
 }
 
+TEST(Commands, CheckReachesTheTranslatorAlone) {
+  const auto line = line_of("--swell-check -c a.c");
+  EXPECT_EQ(line.host_words, unquote("-c a.c"));
+  EXPECT_EQ(
+      translate_arguments(line, first_unit(line), tools, "m", "o"),
+      unquote("--source=a.c --language=c --output=o --target=cpu --host-macros=m --check -- -isystem /p/include"));
+}
+
 TEST(Commands, TheGeneratedFileStandsInForTheOriginal) {
   const auto line = line_of("-c -iquote q s/a.c -MD -o a.o");
   EXPECT_EQ(compile_arguments(line, translated_unit(line), tools),
             unquote("-iquote s/ -iquote q -c -o a.o -isystem /p/include -fopenmp -U_OPENMP "
                     "-ffile-prefix-map=/t/=s/ /t/a.c"));
+}
+
+TEST(Commands, AnInstallInUsrLeavesTheSearchOrderAlone) {
+  const Toolchain in_usr{{"cc"}, "/usr/translate", "/usr/include", "/usr/libswell.a"};
+  const auto line = line_of("-c a.c");
+  Words words = compile_arguments(line, translated_unit(line), in_usr);
+  append(words, translate_arguments(line, first_unit(line), in_usr, "m", "o"));
+  append(words, preprocess_arguments(line, first_unit(line), in_usr, "o"));
+  EXPECT_EQ(std::ranges::count(words, "-isystem"), 0);
 }
 
 TEST(Commands, TheUsersOpenMpAndPrefixMapAreRespected) {

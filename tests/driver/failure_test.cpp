@@ -43,7 +43,9 @@ TEST_F(Failure, BadSwellFlags) {
   EXPECT_EQ(unknown.err, "swellcc: error: unknown option '--swell-fast'; see --swell-help\n");
   EXPECT_EQ(cc("--swell-target=cuda").err,
             "swellcc: error: the cuda target is not built into this Swell; use cpu or openmp\n");
-  EXPECT_THAT(cc("--swell-help").out, HasSubstr("--swell-report"));
+  for (const char* option : {"--swell-report", "--swell-check", "--swell-suggest"}) {
+    EXPECT_THAT(cc("--swell-help").out, HasSubstr(option));
+  }
   EXPECT_THAT(cc("--swell-version").out, testing::StartsWith("Swell "));
 }
 
@@ -88,6 +90,12 @@ TEST_F(Failure, TheHostsStatusAndSignalAreOurs) {
   EXPECT_EQ(cc("-c src/sweep.c", "./absent").err, "swellcc: error: cannot run './absent': No such file or directory\n");
 }
 
+TEST_F(Failure, AHostOnTheCommandLineBeatsTheEnvironments) {
+  folder.write_script("host", R"(exit "$1")");
+  EXPECT_EQ(cc("--swell-host=./host --swell-host=42 -c src/main.c", "./host 7").status, 42);
+  EXPECT_EQ(cc("--swell-launcher ./host 42 -c src/main.c", "./host 7").status, 42);
+}
+
 TEST_F(Failure, TheWrapperIsNoHost) {
   folder.write_script("indirect", "exec '" + wrapper() + "' \"$@\"");
   for (const std::string& host : {driver::quote({wrapper()}), std::string("./indirect")}) {
@@ -116,6 +124,54 @@ TEST_F(Failure, AnInterruptRemovesTemporaryFiles) {
     EXPECT_EQ(process.wait().signal, signal);
     EXPECT_FALSE(folder.exists("sweep.o"));
   }
+}
+
+using Suggest = Failure;
+
+TEST_F(Suggest, LooksAtEverySourceAndWritesNothing) {
+  set_translator(R"(echo "$1 $6 $7 $8" >&2; exit 3)");
+  const auto before = folder.files();
+  for (const std::string rest : {"", "-c -MD", "-E", "-c -o out/a.o", "src/sweep.h absent.o -lm -o program"}) {
+    const Result result = cc("--swell-suggest -DN=1 src/main.c src/sweep.c " + rest);
+    EXPECT_THAT(result, Succeeds());
+    EXPECT_EQ(result.err, "--source=src/main.c --suggest -- -DN=1\n--source=src/sweep.c --suggest -- -DN=1\n");
+    EXPECT_EQ(result.out, "");
+  }
+  EXPECT_EQ(folder.files(), before);
+}
+
+TEST_F(Suggest, ReadsStandardInput) {
+  set_translator(R"(cat "${1#--source=}" >&2; exit 3)");
+  RunOptions piped = options();
+  piped.input = "int x;\n";
+  EXPECT_EQ(run(command(wrapper(), "--swell-suggest -x c -"), piped).err, "int x;\n");
+}
+
+TEST_F(Suggest, FailsButGoesOnAfterAFileThatCannotBeReadOrParsed) {
+  set_translator(R"(case "$1" in *main.c) echo unparsed >&2; exit 4;; esac; echo advice >&2; exit 3)");
+  const Result unread = cc("--swell-suggest absent.c src/sweep.c");
+  EXPECT_EQ(unread.status, 1);
+  EXPECT_EQ(unread.err, "absent.c: error: cannot read the file\nadvice\n");
+  const Result unparsed = cc("--swell-suggest src/main.c src/sweep.c");
+  EXPECT_EQ(unparsed.status, 1);
+  EXPECT_EQ(unparsed.err, "unparsed\nadvice\n");
+}
+
+TEST_F(Suggest, ReportsABadFlagAndABrokenTranslator) {
+  set_translator("kill -KILL $$");
+  const Result flag = cc("--swell-suggest -std=c42 src/main.c");
+  EXPECT_EQ(flag.status, 1);
+  EXPECT_THAT(flag.err, HasSubstr("-std=c42"));
+  const Result died = cc("--swell-suggest src/main.c");
+  EXPECT_EQ(died.status, 1);
+  EXPECT_EQ(died.err, "src/main.c: error: internal error in Swell (the translator died: Killed); please report it\n");
+}
+
+TEST_F(Suggest, NeedsASourceAndEmitsNothing) {
+  const Result header = cc("--swell-suggest src/sweep.h");
+  EXPECT_EQ(header.status, 2);
+  EXPECT_EQ(header.err, "swellcc: error: --swell-suggest needs a C or C++ source\n");
+  EXPECT_EQ(cc("--swell-suggest --swell-emit src/sweep.c").status, 2);
 }
 
 }  // namespace

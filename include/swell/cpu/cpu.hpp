@@ -45,8 +45,22 @@ Shape shape_of(const Place<N>& extent, long cost, long latency) {
 /// Runs the nest on a team, with `run(block)` for the blocks that are not on lanes. False if the runtime declined.
 template <int N, class Run>
 bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, const Run& run) {
-  swell_nest nest{N,           {},         shape.coupled, shape.tile_skew, shape.row_skew,
-                  shape.order, shape.cost, shape.latency, lanes,           "sweep"};
+  swell_nest nest{N,
+                  {},
+                  shape.coupled,
+                  shape.tile_skew,
+                  shape.row_skew,
+                  shape.order,
+                  shape.cost,
+                  shape.latency,
+                  lanes,
+                  "sweep",
+                  nullptr,
+                  0,
+                  0,
+                  nullptr,
+                  0,
+                  nullptr};
   std::ranges::copy(shape.extent, nest.extent);
   swell_sweep* const sweep = swell_begin(&nest, cpu.threads);
   if (!sweep) return false;
@@ -160,7 +174,8 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   using Kernel = LaneKernel<kBytes, N, Body, decltype(Shared<N, Operand>::bound)...>;
   const Kernel kernel{body, {std::get<k>(shared).bound...}, footprints, description.shape.row_skew};
   swell_lanes lanes{
-      {}, Kernel::kWidest, 0, 0, static_cast<int>(description.windows.size()), description.windows.data(), &kernel};
+      {},      Kernel::kWidest, 0, 0, static_cast<int>(description.windows.size()), description.windows.data(),
+      &kernel, nullptr};
   lanes.run[kBytes / 32] = Kernel::run;
   const auto run = [&](const swell_block& block) {
     run_block<N>(block, description.shape, space, body, std::get<k>(shared).bound...);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -23,6 +24,11 @@ struct Shape {
   int vector_bytes = 64;
   int lane_by_lane = 0;
   bool rows_share_sets = false;  ///< A strip's rows lie a multiple of a page apart, or nearly.
+  long row_length = 0;           ///< The mean, if the rows are not all as long as the last extent.
+  long reach = 0;  ///< If the lanes leave a rim: how many steps back and ahead their windows reach, together, plus one.
+  int sums = 0;    ///< Whose terms are added in serial order.
+
+  [[nodiscard]] long mean_columns() const { return row_length > 0 ? row_length : extent[rank - 1]; }
 };
 
 /// How a nest is cut up. Axis 0 is cut into strips, which workers claim in order. A strip is cut into tiles along
@@ -49,10 +55,19 @@ struct Span {
   [[nodiscard]] long size() const { return end - begin; }
 };
 
+/// Less than empty, so that it adds nothing to a hull. It can be shifted, and its size taken, without overflow.
+inline constexpr Span kNothing{1L << 60, -(1L << 60)};
+inline Span hull(Span a, Span b) { return {std::min(a.begin, b.begin), std::max(a.end, b.end)}; }
+inline Span overlap(Span a, Span b) { return {std::max(a.begin, b.begin), std::min(a.end, b.end)}; }
+inline Span shifted(Span span, long by) { return {span.begin + by, span.end + by}; }
+
 Plan make_plan(const Shape& shape, const Machine& machine);
 
 /// A plan with the smallest pieces, worthwhile at any size: it makes small tests cross every kind of boundary.
 Plan make_stress_plan(const Shape& shape);
+
+/// About how many cells there are.
+double cell_count(const Shape& shape);
 
 long strip_count(const Plan& plan);
 /// The strip's cells on axis 0.

@@ -1,0 +1,69 @@
+#include "passes/guards.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace swell::passes {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+bool is_connective(Value condition) {
+  return condition->op == Op::kAnd || condition->op == Op::kOr || condition->op == Op::kNot ||
+         ir::is_constant(condition);
+}
+
+struct Table {
+  std::vector<Value> comparisons;
+  std::vector<bool> any_holds;  // For each outcome, whose bit k is the truth of comparison k.
+};
+
+std::optional<Table> table_of(const std::vector<Value>& guards) {
+  constexpr std::size_t kMostComparisons = 10;
+  if (std::ranges::any_of(guards, ir::is_true)) return Table{{}, {true}};
+  const std::vector<Value> parts = ir::reachable(guards, [](Value part) { return !is_connective(part); });
+  Table table;
+  std::ranges::remove_copy_if(parts, std::back_inserter(table.comparisons), is_connective);
+  if (table.comparisons.size() > kMostComparisons) return std::nullopt;
+  for (unsigned outcome = 0; outcome < 1U << table.comparisons.size(); ++outcome) {
+    std::map<Value, bool> holds;
+    int next = 0;
+    for (const Value part : parts) {
+      holds[part] = part->op == Op::kAnd    ? holds[part->args[0]] && holds[part->args[1]]
+                    : part->op == Op::kOr   ? holds[part->args[0]] || holds[part->args[1]]
+                    : part->op == Op::kNot  ? !holds[part->args[0]]
+                    : ir::is_constant(part) ? ir::is_true(part)
+                                            : (outcome >> next++ & 1) != 0;
+    }
+    table.any_holds.push_back(std::ranges::any_of(guards, [&](Value guard) { return holds[guard]; }));
+  }
+  return table;
+}
+
+}  // namespace
+
+bool exhaustive(const std::vector<Value>& guards) {
+  const std::optional<Table> table = table_of(guards);
+  return table && std::ranges::count(table->any_holds, false) == 0;
+}
+
+bool decided_by(const std::vector<Value>& guards, const std::function<bool(Value)>& is_known) {
+  const std::optional<Table> table = table_of(guards);
+  if (!table) return false;
+  std::size_t known = 0;
+  for (std::size_t k = 0; k < table->comparisons.size(); ++k)
+    known |= std::size_t{is_known(table->comparisons[k])} << k;
+  for (std::size_t outcome = 0; outcome < table->any_holds.size(); ++outcome) {
+    if (table->any_holds[outcome] != table->any_holds[outcome & known]) return false;
+  }
+  return true;
+}
+
+std::vector<Value> conjuncts(Value guard) {
+  std::vector<Value> parts = ir::reachable({guard}, [](Value part) { return part->op != Op::kAnd; });
+  std::erase_if(parts, [](Value part) { return part->op == Op::kAnd || ir::is_true(part); });
+  return parts;
+}
+
+}  // namespace swell::passes

@@ -1,0 +1,98 @@
+#include "nests.hpp"
+
+#include <gmock/gmock.h>
+
+#include "support/temp_folder.hpp"
+
+namespace swell::test {
+namespace {
+
+const char* const kHarness = R"(
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+enum { SIZE = 200000 };
+#define IN(type, name) static type name##_data[SIZE]; type* name = name##_data;
+IN(double, a) IN(double, b) IN(float, f) IN(int, h) IN(unsigned, u) IN(short, s) IN(char, c) IN(long double, x)
+static unsigned long hash;
+static void add(const void* bytes, size_t size) { while (size--) hash = (hash ^ hash >> 31 ^ ((const unsigned char*)bytes)[size]) * 1000003; }
+#define keep(value) do { double kept = (double)(value); add(&kept, sizeof kept); } while (0)
+#define GRID for (int i = 1; i < m; i++) for (int j = 1; j < n; j++)
+#define AT(array, di, dj) array[(i + (di)) * (n + 1) + j + (dj)]
+#define MAX(p, q) ((p) > (q) ? (p) : (q))
+static void run(const char* name, void (*nest)(int, int)) {
+  static const int sizes[][2] = {{0, 4}, {4, 0}, {2, 2}, {5, 7}, {37, 53}, {101, 67}};
+  for (int size = 0; size < 6; size++) {
+    for (unsigned k = 0, r = 1; k < SIZE; k++, r = r * 1664525 + 1013904223) {
+      x[k] = a[k] = 1 + (r >> 20) / 4099.0; f[k] = (float)(b[k] = (r >> 12) % 997 / 991.0);
+      u[k] = r; h[k] = (int)(r >> 16) % 100; s[k] = (short)(r >> 22); c[k] = (char)(r >> 30);
+    }
+    nest(sizes[size][0], sizes[size][1]);
+    for (int k = 0; k < SIZE; k += k < 20000 ? 1 : 7) keep(a[k] + 3 * b[k] + 5 * f[k] + 7. * h[k] + u[k] + 11 * s[k] + c[k] + x[k]);
+  }
+  printf("%s %lx\n", name, hash);
+  hash = 0;
+}
+static inline double smaller(double p, double q) { if (p < q) return p; return q; }
+static void opaque_cell(unsigned* at, int w) { *at += at[-1] / 2 + at[1 - w] * 3; }
+void (*volatile opaque_pointer)(unsigned*, int) = opaque_cell;
+struct Cell { float value; short weight; };
+int global_best, global_i, global_j;
+)";
+
+std::string program_of(const std::vector<Nest>& nests, const std::string& prelude) {
+  std::string text = kHarness + prelude, calls;
+  for (const Nest& nest : nests) {
+    text += "static void " + nest.name + "(int m, int n) {\n#line 1 \"" + nest.name + "\"\n" + nest.code + "\n}\n";
+    calls += "run(\"" + nest.name + "\", " + nest.name + ");\n";
+  }
+  return text + "int main(void) {\n" + calls + "}\n";
+}
+
+}  // namespace
+
+void expect_serial_answers(const Host& host, const std::vector<Nest>& nests, const std::string& source,
+                           const std::string& target, const std::string& prelude) {
+  const TempFolder folder;
+  const bool is_cxx = source.ends_with(".cpp");
+  folder.write(source, program_of(nests, prelude));
+  const Command flags = {"-O2",
+                         "-ffp-contract=off",
+                         "-Wall",
+                         "-Wextra",
+                         "-Wno-unused-function",
+                         "-Wno-unused-parameter",
+                         "-Wno-unknown-pragmas",
+                         source,
+                         "-lm",
+                         "-o"};
+  const auto build = [&](Command command, const std::string& output) {
+    command.insert(command.end(), flags.begin(), flags.end());
+    command.push_back(output);
+    return folder.run(command, host.environment());
+  };
+  ASSERT_TRUE(build({is_cxx ? host.cxx : host.cc}, "serial").ok());
+  const Result built =
+      build({is_cxx ? swellcxx() : swellcc(), "-DSWELL_LEAST_WORK=0", "--swell-target=" + target}, "swell");
+  ASSERT_TRUE(built.ok()) << built;
+  EXPECT_EQ(built.err, "");
+  const Result expected = folder.run({"./serial"});
+  for (const char* width : {"64", "32", "16"}) {
+    const Result ran = folder.run({"./swell"}, {{"SWELL_STRESS", "1"},
+                                                {"SWELL_VERBOSE", "1"},
+                                                {"SWELL_VECTOR_BYTES", width},
+                                                {"OMP_NUM_THREADS", "3"},
+                                                {"OMP_WAIT_POLICY", "passive"}});
+    EXPECT_EQ(ran.out, expected.out) << width;
+    if (target == "openmp") return;
+    for (const Nest& nest : nests) {
+      const std::size_t last = ran.err.rfind("swell: " + nest.name + ":");
+      ASSERT_NE(last, std::string::npos) << nest.name;
+      EXPECT_THAT(ran.err.substr(last, ran.err.find('\n', last) - last), testing::HasSubstr(nest.path));
+    }
+  }
+  EXPECT_EQ(folder.run({"./swell"}).out, expected.out);
+}
+
+}  // namespace swell::test

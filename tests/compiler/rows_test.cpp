@@ -1,0 +1,262 @@
+// Nests whose rows are more than a line of a box: with statements around them, bounds of their own, or storage that is
+// separate or shared.
+#include "nests.hpp"
+
+namespace swell::test {
+namespace {
+
+const char* const kPrelude = R"(
+#define ROWS for (int i = 1; i < m; i++)
+#define COLUMNS for (int j = 1; j < n; j++)
+#define MIN(p, q) ((p) < (q) ? (p) : (q))
+static unsigned** separate_rows(int m, int n) {
+  unsigned** rows = (unsigned**)malloc((m + 1) * sizeof *rows);
+  for (int i = 0; i <= m; i++) rows[i] = (unsigned*)memcpy(malloc((n + 1) * sizeof **rows), u + 300 * i, (n + 1) * sizeof **rows);
+  return rows;
+}
+static void keep_rows(unsigned** rows, int m, int n) {
+  for (int i = 0; i <= m; i++) { add(rows[i], (n + 1) * sizeof **rows); free(rows[i]); }
+  free(rows);
+}
+)";
+
+const std::vector<Nest> portable_nests = {
+    {"row_sum", kLanes, R"(
+      #pragma acc wavefront(2)
+      ROWS { unsigned sum = 7; const int w = n + 1; COLUMNS { sum += c[i * w + j]; u[i * w + j] = AT(u, -1, 0) + sum; } })"},
+    {"border_and_result", kLanes, R"(int total = 0, left; double norm = 0.1;
+      #pragma acc wavefront(2)
+      ROWS {
+        const char mine = c[i]; double row = 0;
+        left = h[i * (n + 1)] = 2 * i;
+        COLUMNS { left = AT(h, 0, 0) = MIN(MIN(left, AT(h, -1, 0)) + 1, AT(h, -1, -1) + (mine != c[j + 300])); row += left / 3.0; }
+        s[i] = (short)left; total += left; norm += row;
+      }
+      keep(total); keep(norm);)"},
+    {"rolling_row", kLanes, R"(int best = 0, best_i = -1, best_j = -1;
+      #pragma acc wavefront(2)
+      ROWS {
+        int diagonal = h[0]; h[0] = i % 5;
+        COLUMNS {
+          const int score = MAX(MAX(diagonal + (c[i] == c[j + 300] ? 3 : -2), 0), MAX(h[j], h[j - 1]) - 2);
+          diagonal = h[j]; h[j] = score;
+          if (score > best) { best = score; best_i = i; best_j = j; }
+        }
+      }
+      keep(best); keep(best_i); keep(best_j);)"},
+    {"rolling_ahead", kLanes,
+     "#pragma acc wavefront(2)\nGRID { const unsigned v = u[j - 1] * 3 + u[j + 1] + i; if ((v > u[j]) | (c[j] > 0)) "
+     "u[j] = v; }"},
+    {"rolling_faces", kLanes, R"(
+      #pragma acc wavefront(3)
+      for (int k = 0; k < 4; k++) GRID {
+        const double flux = (a[k * m + i] + f[k * n + j] + b[i * n + j]) / 3.1;
+        a[k * m + i] = 2 * flux - a[k * m + i] / 2; f[k * n + j] = (float)flux; b[i * n + j] = flux / 2;
+      })"},
+    {"last_of_equals", kLanes, R"(float least = 9; long where = -1;
+      #pragma acc wavefront(2)
+      GRID { const float v = (float)(AT(h, 0, 0) = (AT(h, 0, -1) + AT(h, -1, 0)) % 23); if (c[j] && v <= least) { least = v; where = i * 1000 + j; } }
+      keep(least); keep(where);)"},
+    {"moving_pointers", kLanes, R"(unsigned* p = u + n + 2; int k = 5, i, j;
+      #pragma acc wavefront(2)
+      for (i = 1; i < m; i++, p += 2) for (j = 1; j < n; j++) { *p += p[-1] * 3 + p[-n - 1] + h[k++]; p++; }
+      keep(p - u); keep(k);)"},
+    {"listed_in_headers", kLanes, R"(unsigned* p;
+      #pragma acc wavefront(2)
+      for (int i = 1, rows = m; i < rows; i++) { int j; for (j = 1, p = u + i * (n + 1) + 1; j < n; j++, p++) *p += p[-1] * 3 + p[-n - 1]; })"},
+    {"band", kLanes, R"(
+      #pragma acc wavefront(2)
+      ROWS {
+        const int first = i > 30 ? i - 30 : 1, last = MIN(i + 25, n - 1);
+        for (int j = first; j <= last; j++) AT(u, 0, 0) += AT(u, -1, 0) * 3 + AT(u, 0, -1) + AT(u, -1, -1) / 2;
+        s[i] = (short)last;
+      })"},
+    {"bounds_in_memory", kLanes, R"(int i = 0, j = 0;
+      #pragma acc wavefront(2)
+      for (i = 1; i < m; i++) for (j = n - 1 - c[i]; j > s[i] % 9; j--) AT(u, 0, 0) += AT(u, -1, 0) * 3 + AT(u, 0, 1);
+      keep(i); keep(j);)"},
+    {"intervals", kThreads, R"(
+      #pragma acc wavefront(2)
+      for (int i = n - 1; i >= 0; i--) for (int j = i + 1; j < n; j++)
+        for (int k = i; k < j; k++) h[i * n + j] = MAX(h[i * n + j], (h[i * n + k] + h[(k + 1) * n + j]) % 211);)"},
+    {"array_for_each_row", kThreads, R"(
+      #pragma acc wavefront(2)
+      ROWS {
+        const int G = 12; double face[12];
+        for (int g = 0; g < G; g++) face[g] = g + i;
+        COLUMNS {
+          #pragma acc loop vector
+          for (int g = 0; g < G; g++) face[g] = a[j * G + g] = (face[g] + a[j * G + g]) / 2.1;
+        }
+        b[i] = face[3];
+      })"},
+    {"directions", kLanes, R"(
+      for (int q = 0; q < 4 && m > 1 && n > 1; q++) {
+        const int di = q & 1 ? -1 : 1, dj = 1 - (q & 2), i0 = di > 0 ? 1 : m - 1, j0 = dj > 0 ? 1 : n - 1;
+        #pragma acc wavefront(2)
+        for (int i = i0; i != m - i0 + di; i += di) for (int j = j0; dj > 0 ? j < n : j >= 1; j += dj)
+          AT(u, 0, 0) += AT(u, -di, 0) * 3 + AT(u, 0, -1) + AT(u, 0, 1) / 2;
+      })"},
+    {"mirrored", kLanes, R"(
+      for (int up = 0; up < 2; up++) {
+        #pragma acc wavefront(2) async(up + 1)
+        for (int y = 1; y < m; y++) { const int i = up ? y : m - y; COLUMNS AT(u, 0, 0) += AT(u, -1, 0) * 3 + AT(u, 0, -1) + AT(u, 1, 0); }
+      }
+      #pragma acc wait
+      )"},
+    {"counting_down", kLanes, R"(size_t i = 3;
+      #pragma acc wavefront(2)
+      for (i = m; i-- > 0;) for (size_t j = n - 1; j < (size_t)n; j--) AT(u, 0, 0) += AT(u, 1, 0) * 3 + AT(u, 0, 1);
+      keep(i % 1000);)"},
+    {"forward_scatter", kLanes, R"(
+      #pragma acc wavefront(2)
+      for (int i = 0; i < m; i++) for (int j = 0; j < n; j++) {
+        const unsigned error = u[i * n + j] / 3;
+        if (j + 1 < n) u[i * n + j + 1] += error * 7;
+        if (i + 2 < m) u[(i + 2) * n + j] ^= error;
+        if (i + 1 < m && j > 0) u[(i + 1) * n + j - 1] += error * 3;
+      })"},
+    {"border_in_the_cell", kLanes, R"(
+      #pragma acc wavefront(2)
+      for (int i = 0; i <= m; i++) for (int j = 0; j <= n; j++) {
+        if (i == 0 || j == 0) AT(h, 0, 0) = i + j;
+        else if (c[i - 1] == c[j + 499]) AT(h, 0, 0) = AT(h, -1, -1);
+        else AT(h, 0, 0) = 1 + MIN(AT(h, -1, 0), AT(h, 0, -1));
+      })"},
+    {"clamped", kLanes, R"(
+      #pragma acc wavefront(2)
+      for (int i = 0; i < m; i++) for (int j = 0; j < n; j++)
+        u[i * n + j] += u[MAX(i - 1, 0) * n + j] * 3 + u[i * n + (j > 0 ? j - 1 : j)] + u[i * n + MIN(j + 1, n - 1)] / 2;)"},
+    {"between_outer_loops", kLanes, R"(unsigned* plane = u; unsigned most = 0;
+      #pragma acc wavefront(3)
+      for (int k = 0; k < 4; k++) {
+        const unsigned weight = c[k] + 2;
+        ROWS { unsigned* row = plane + i * n; COLUMNS { row[j] += row[j - 1] * weight + row[j - n] + row[j + m * n]; most = MAX(most, row[j]); } }
+        plane += m * n;
+      }
+      keep(most); keep(plane - u);)"},
+};
+
+const std::vector<Nest> runtime_nests = {
+    {"row_pointers", kLanes, R"(unsigned** v = separate_rows(m, n);
+      #pragma acc wavefront(2)
+      GRID v[i][j] += v[i - 1][j + 1] * 3 + v[i][j - 1] + v[i + 1][j] + AT(h, 0, 0);
+      keep_rows(v, m, n);)"},
+    {"guarded_row_pointers", kLanes, R"(unsigned** v = separate_rows(m, n);
+      #pragma acc wavefront(2)
+      for (int i = m; i >= 0; i--) for (int j = 0; j <= n; j++) v[i][j] += (i < m ? v[i + 1][j] * 3 : 1) + (j > 0 ? v[i][j - 1] : 2);
+      keep_rows(v, m, n);)"},
+    {"planes_of_rows", kLanes, R"(unsigned** v[4];
+      for (int k = 0; k < 4; k++) v[k] = separate_rows(m, n);
+      #pragma acc wavefront(3)
+      for (int k = 1; k < 4; k++) GRID v[k][i][j] += v[k - 1][i][j] * 3 + v[k][i - 1][j] + v[k][i][j - 1];
+      for (int k = 0; k < 4; k++) keep_rows(v[k], m, n);)"},
+    {"intervals_in_rows", kThreads, R"(unsigned** v = separate_rows(n, n);
+      #pragma acc wavefront(2)
+      for (int i = n - 1; i >= 0; i--) for (int j = i + 1; j < n; j++) for (int k = i; k < j; k++) v[i][j] += v[i][k] ^ v[k + 1][j];
+      keep_rows(v, n, n);)"},
+    {"shared_rows", "a row overlaps", R"(unsigned* v[200];
+      for (int i = 0; i < 200; i++) v[i] = u + i % 7 * 100;
+      #pragma acc wavefront(2)
+      GRID v[i][j] = v[i - 1][j] * 3 + v[i][j - 1];)"},
+    {"row_over_an_array", "a row overlaps", R"(unsigned* v[200];
+      for (int i = 0; i < 200; i++) v[i] = u + i * 100;
+      #pragma acc wavefront(2)
+      GRID v[i][j] = v[i - 1][j] * 3 + v[i][j - 1] + u[j + 350];)"},
+    {"swapped_buffers", kLanes, R"(int *old = h, *now = h + 1000, *spare;
+      #pragma acc wavefront(2)
+      ROWS {
+        now[0] = i;
+        COLUMNS now[j] = MIN(MIN(now[j - 1], old[j]) + 1, old[j - 1] + (c[i] != c[j + 300]));
+        spare = old; old = now; now = spare;
+      }
+      keep(old - h); keep(now - h);)"},
+    {"alternating_rows", kLanes, R"(unsigned (*v)[500] = (unsigned (*)[500])u;
+      #pragma acc wavefront(2)
+      GRID v[i & 1][j] += v[(i - 1) & 1][j - 1] * 3 + v[1 - (i & 1)][j + 1] + v[i & 1][j - 1];)"},
+    {"three_buffers", kLanes, R"(unsigned** v = separate_rows(2, n);
+      #pragma acc wavefront(2)
+      GRID v[i % 3][j] = v[(i + 2) % 3][j] * 3 + v[(i + 1) % 3][j - 1] + v[i % 3][j - 1] + j;
+      keep_rows(v, 2, n);)"},
+    {"toggle", kLanes, R"(int side = m & 1;
+      #pragma acc wavefront(2)
+      ROWS { side ^= 1; COLUMNS u[side * (n + 1) + j] = u[(side ^ 1) * (n + 1) + j] * 3 + u[side * (n + 1) + j - 1]; }
+      keep(side);)"},
+    {"residual", kLanes, R"(double error = 1e-3; float drift = 0;
+      #pragma acc wavefront(2)
+      GRID {
+        const double change = (AT(a, -1, 0) + AT(a, 0, -1) + AT(a, 1, 0)) / 3 - AT(a, 0, 0);
+        AT(a, 0, 0) += change; error += change * change;
+        if (change > 0) drift -= (float)change;
+      }
+      keep(error); keep(drift);)"},
+    {"residual_of_a_triangle", kThreads, R"(double error = 0;
+      #pragma acc wavefront(3)
+      for (int t = 0; t < 3; t++) ROWS for (int j = 1; j < MIN(i, n); j++) error += AT(a, 0, 0) = cos(AT(a, -1, 0) + AT(a, 0, -1));
+      keep(error);)"},
+};
+
+const char* const kTemplates = R"(
+#include <algorithm>
+#include <array>
+#include <vector>
+template <class T> struct Table {
+  T* cells; int width;
+  T& operator()(int i, int j) const { return cells[i * width + j]; }
+  template <int kLag> void sweep(int m, int n);
+};
+template <class U> template <int kFar> void Table<U>::sweep(int m, int n) {
+#line 1 "member_template"
+#pragma acc wavefront(2)
+  for (int i = kFar; i < m; i++) { U left = U(1); COLUMNS left = (*this)(i, j) = (left + (*this)(i - kFar, j + kFar - 1)) / U(2); }
+}
+template <class Grid, class Mix> void mix_cells(Grid& g, int m, int n, Mix mix) {
+#line 1 "function_template"
+#pragma acc wavefront(2)
+  GRID g(i, j) = mix(g(i - 1, j), g(i, j - 1));
+}
+)";
+
+const std::vector<Nest> cxx_nests = {
+    {"member_template", kLanes, R"(Table<double> p{a, n + 2}; Table<long double> q{x, n + 2}; Table<float> r{f, n + 2};
+      q.sweep<1>(m, n); p.sweep<1>(m, n); p.sweep<2>(m, n); r.sweep<2>(m, n);)"},
+    {"function_template", kLanes, R"(Table<double> p{a, n + 1}; Table<unsigned> q{u, n + 1};
+      mix_cells(p, m, n, [](double v, double w) { return (v + w) / 2.1; });
+      mix_cells(q, m, n, [](unsigned v, unsigned w) { return v * 3 + w; });)"},
+    {"nested_vectors", kLanes, R"(std::vector<std::vector<int>> v(m + 1, std::vector<int>(h, h + n + 1));
+      #pragma acc wavefront(2)
+      for (size_t i = 1; i < v.size(); i++) {
+        auto& row = v[i]; const auto& above = v[i - 1];
+        for (size_t j = 1; j < row.size(); j++) row[j] = c[i] == c[j + 300] ? above[j - 1] + 1 : std::max(above[j], row[j - 1]);
+      }
+      for (const auto& row : v) add(row.data(), row.size() * sizeof(int));)"},
+    {"swapped_pointers", kLanes,
+     R"(std::array<unsigned, 200> one{{1}}, other{{2}}; unsigned *old = one.data(), *now = other.data();
+      #pragma acc wavefront(2)
+      ROWS { COLUMNS now[j] = now[j - 1] * 3 + old[j] + j; std::swap(old, now); }
+      add(old, sizeof one);)"},
+    {"lambdas", kLanes, R"(const int width = n + 1; unsigned weight = 3;
+      auto at = [&](int i, int j) -> unsigned& { return u[i * width + j]; };
+      const auto mix = [weight](unsigned p, unsigned q) { return p * weight + q; };
+      #pragma acc wavefront(2)
+      GRID at(i, j) += mix(at(i - 1, j), at(i, j - 1));)"},
+    {"generic_lambda", kLanes, R"(const auto sweep = [&](auto* v) {
+      #pragma acc wavefront(2)
+        GRID AT(v, 0, 0) += AT(v, -1, 0) * 3 + AT(v, 0, -1);
+      };
+      sweep(u);)"},
+};
+
+using Rows = HostTest;
+
+TEST_P(Rows, InC) { expect_serial_answers(GetParam(), portable_nests, "rows.c", "cpu", kPrelude); }
+TEST_P(Rows, ForOpenMp) { expect_serial_answers(GetParam(), portable_nests, "rows.cpp", "openmp", kPrelude); }
+TEST_P(Rows, OnTheRuntime) { expect_serial_answers(GetParam(), runtime_nests, "rows.c", "cpu", kPrelude); }
+TEST_P(Rows, InCxx) {
+  expect_serial_answers(GetParam(), cxx_nests, "rows.cpp", "cpu", std::string(kPrelude) + kTemplates);
+}
+
+INSTANTIATE_TEST_SUITE_P(Hosts, Rows, testing::ValuesIn(hosts()), testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace swell::test
