@@ -22,8 +22,14 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/swell ${PROJECT_BINARY_DIR}/inclu
 
 add_subdirectory(src)
 if(SWELL_BUILD_COMPILER)
-  add_subdirectory(compiler)
+  block()
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME compiler)
+    set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # LLVM may be where the loader does not look.
+    add_subdirectory(compiler)
+  endblock()
 endif()
+include(cmake/SwellWavefronts.cmake)
+include(cmake/Package.cmake)
 if(SWELL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

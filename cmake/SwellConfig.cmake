@@ -1,0 +1,22 @@
+# find_package(Swell [COMPONENTS library compiler]) gives Swell::swell and swell_add_wavefronts().
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  set(Swell_FOUND FALSE)
+  set(Swell_NOT_FOUND_MESSAGE "Swell needs CMake 3.25 or later.")
+  return()
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/SwellLibrary.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SwellCompiler.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_LIST_DIR}/SwellWavefronts.cmake")
+
+set(Swell_library_FOUND TRUE)
+set(Swell_compiler_FOUND FALSE)
+if(TARGET Swell::swellcc)
+  set(Swell_compiler_FOUND TRUE)
+endif()
+foreach(_swell_component IN LISTS Swell_FIND_COMPONENTS)
+  if(Swell_FIND_REQUIRED_${_swell_component} AND NOT Swell_${_swell_component}_FOUND)
+    set(Swell_FOUND FALSE)
+    set(Swell_NOT_FOUND_MESSAGE "This Swell was installed without the component '${_swell_component}'.")
+  endif()
+endforeach()
