@@ -88,7 +88,8 @@ std::string context(const ir::Site& directive, const std::string& instantiation,
 }
 
 std::string suggestion(const ir::Nest& nest, const ir::Schedule& schedule) {
-  const char* const lanes = std::holds_alternative<ir::LanePlan>(schedule.lanes) ? " and lanes" : "";
+  const char* const lanes =
+      std::holds_alternative<ir::LanePlan>(schedule.lanes) || schedule.has_row_vectors() ? " and lanes" : "";
   const ir::Site& site = nest.directive.site;
   return heading(site, "remark", fmt::format("this nest can run on threads{}; put the directive above it", lanes)) +
          fix_it(site, fmt::format("#pragma acc wavefront({})", nest.rank()));
@@ -108,8 +109,9 @@ std::string failure_of(const ir::Check& check) {
 std::string report(const ir::Nest& nest, const ir::Schedule& schedule) {
   const ir::Site& site = nest.directive.site;
   const auto* plan = std::get_if<ir::LanePlan>(&schedule.lanes);
-  std::string text = heading(
-      site, "remark", fmt::format("wavefront({}) runs on threads{}", nest.loops.size(), plan ? " and lanes" : ""));
+  std::string text = heading(site, "remark",
+                             fmt::format("wavefront({}) runs on threads{}", nest.loops.size(),
+                                         plan || schedule.has_row_vectors() ? " and lanes" : ""));
   std::string distances;
   for (const std::vector<ir::DistanceRange>& distance : schedule.distances) {
     std::vector<std::string> parts;
@@ -135,6 +137,12 @@ std::string report(const ir::Nest& nest, const ir::Schedule& schedule) {
   }
   if (!schedule.regions.empty())
     text += heading(site, "note", "runs as written if a row overlaps another row or array");
+  for (const ir::Search& search : schedule.searches)
+    text += heading(search.loop.body.site, "note", "neighbouring cells run most of this inner loop together, on lanes");
+  for (const ir::Scan& scan : schedule.scans)
+    text += heading(nest.scalars[scan.scalar].site, "note",
+                    "its running sums are worked out ahead, with lanes along the row");
+  if (!plan && schedule.has_row_vectors()) return text;
   if (!plan) {
     const auto& refusal = std::get<ir::Refusal>(schedule.lanes);
     text += heading(refusal.site, "note", "not on lanes: " + wording_of(refusal).cause);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "emit/scans.hpp"
+#include "emit/searches.hpp"
 #include "emit/variables.hpp"
 
 namespace swell::emit {
@@ -47,7 +49,8 @@ void print_body(Printer& printer, const Rewrite& rewrite, const std::string& col
   const int last = rewrite.rank() - 1;
   start_terms(printer, rewrite);
   printer.open("do");
-  rewrite.copy(printer, rewrite.nest.body);
+  print_groups(printer, rewrite);
+  print_skipping_body(printer, rewrite);
   printer.close(" while (0);");
   for (const ir::Excerpt& text : rewrite.nest.loops[last].closing) rewrite.copy(printer, text);
   keep_terms(printer, rewrite, column);
@@ -60,10 +63,13 @@ void print_columns(Printer& printer, const Rewrite& rewrite, bool is_single) {
   const int axis = rewrite.rank() - 1;
   const ir::Loop& loop = rewrite.nest.loops[axis];
   printer.open("{}", !is_single || rewrite.schedule.ragged ? "if (swell_begin_at < swell_end_at)" : "");
-  declare_index(printer, rewrite, axis, "swell_begin_at");
-  if (!is_single) {
+  if (is_single) {
+    printer.line("{} {} = swell_index{};", loop.type_name, loop.site.text, axis);
+  } else {
+    declare_index(printer, rewrite, axis, "swell_begin_at");
     printer.line("const {} swell_stop = {};", loop.type_name, rewrite.index_at(axis, "swell_end_at"));
     printer.line("long swell_at = swell_begin_at;");
+    declare_searches(printer, rewrite);
     // An unsigned index may stop just below zero.
     const char* const test = loop.step() > 0 ? "<" : loop.step() == -1 ? "!=" : ">";
     printer.open("for (; {0} {1} swell_stop; {0} = ({2})({0} + {3}), swell_at++)", loop.site.text, test, loop.type_name,
@@ -100,12 +106,18 @@ void print_piece(Printer& printer, const Rewrite& rewrite, const std::string& ro
             ": swell_begin_at < swell_end_at && swell_end_at == swell_row_end"
           : "0");
   printer.open("if (swell_begin_at < swell_end_at || swell_ends)");
-  for (int axis = 0; axis < last; ++axis) declare_index(printer, rewrite, axis, iteration(axis));
+  for (int axis = 0; axis < last - is_single; ++axis) declare_index(printer, rewrite, axis, iteration(axis));
+  if (is_single)
+    printer.line("{} {} = swell_index{};", nest.loops[last - 1].type_name, nest.loops[last - 1].site.text, last - 1);
   printer.open("");
   load_outer_scalars(printer, rewrite, slot);
   load_row_variables(printer, rewrite, slot);
   advance_scalars(printer, rewrite, last, "(swell_begin_at - swell_row_first)");
-  print_columns(printer, rewrite, is_single);
+  if (rewrite.schedule.scans.empty()) {
+    print_columns(printer, rewrite, is_single);
+  } else {
+    print_scanned_columns(printer, rewrite, [&] { print_body(printer, rewrite, "0"); });
+  }
   if (has_epilogue) {
     printer.open("if (swell_ends)");
     printer.open("");
@@ -125,6 +137,13 @@ void Rewrite::copy(Printer& printer, const ir::Excerpt& excerpt) const {
   const std::string_view statement = text.substr(excerpt.begin, excerpt.end - excerpt.begin);
   printer.verbatim(excerpt.site, statement);
   if (!statement.ends_with(';')) printer.line(";");
+}
+
+Invariants Rewrite::values_at(Printer& printer, const std::vector<ir::Value>& roots, const std::string& index) const {
+  Invariants values(printer, roots);
+  for (int axis = 0; axis < rank(); ++axis)
+    values.give(nest.loops[axis].index, axis + 1 < rank() ? index_at(axis, iteration(axis)) : index);
+  return values;
 }
 
 std::string Rewrite::index_at(int axis, const std::string& iteration) const {
@@ -161,6 +180,13 @@ void print_row(Printer& printer, const Rewrite& rewrite, const std::string& row)
 void print_cell(Printer& printer, const Rewrite& rewrite, const Slot& slot) {
   printer.line("const long swell_from = swell_x{}, swell_to = swell_from + 1;", rewrite.rank() - 1);
   print_piece(printer, rewrite, row_number(rewrite, iteration(rewrite.rank() - 2)), slot, true);
+}
+
+void declare_last_indices(Printer& printer, const Rewrite& rewrite, const std::string& row, const std::string& column) {
+  for (const int axis : {rewrite.rank() - 2, rewrite.rank() - 1}) {
+    printer.line("{} swell_index{} = {};", rewrite.nest.loops[axis].type_name, axis,
+                 rewrite.index_at(axis, axis + 1 < rewrite.rank() ? row : column));
+  }
 }
 
 std::string row_number(const Rewrite& rewrite, const std::string& last) {

@@ -2,6 +2,7 @@
 /// name a cell's iterations swell_x0, swell_x1 and so on, and can rely on swell_n0 and swell_first0 likewise.
 #pragma once
 
+#include "emit/invariants.hpp"
 #include "emit/printer.hpp"
 #include "ir/schedule.hpp"
 #include "ir/unit.hpp"
@@ -15,14 +16,17 @@ struct Rewrite {
   const ir::Schedule& schedule;
   std::string_view text;  ///< Of the file that it stands in.
   const ir::Variant& variant;
-  int number;     ///< Tells its names from those of the file's other nests.
-  bool shuffled;  ///< To test its promise.
+  int number;        ///< Tells its names from those of the file's other nests.
+  bool shuffled;     ///< To test its promise.
+  int vector_bytes;  ///< That the flags allow.
 
   [[nodiscard]] int rank() const { return nest.rank(); }
   /// The user's text, as a statement.
   void copy(Printer& printer, const ir::Excerpt& excerpt) const;
   /// The index on an axis at an iteration.
   [[nodiscard]] std::string index_at(int axis, const std::string& iteration) const;
+  /// A printer for values of the current row's cell whose last index is given.
+  Invariants values_at(Printer& printer, const std::vector<ir::Value>& roots, const std::string& index) const;
   /// The place in swell_held of what is allocated for the rows' spans, a table or a scalar; and of what would follow.
   [[nodiscard]] static int held_for_spans() { return 0; }
   [[nodiscard]] static int held_for_table(std::size_t k) { return static_cast<int>(1 + k); }
@@ -47,8 +51,10 @@ struct Slot {
 /// there. The other iterations are set, and `row` is an expression for the row's number.
 void print_row(Printer& printer, const Rewrite& rewrite, const std::string& row);
 
-/// The same for one column of the box, whose iteration is set too.
+/// The same for one column of the box, whose iteration is set too, as is swell_index<axis> for the last two axes.
 void print_cell(Printer& printer, const Rewrite& rewrite, const Slot& slot);
+/// Declares those two from their iterations.
+void declare_last_indices(Printer& printer, const Rewrite& rewrite, const std::string& row, const std::string& column);
 
 /// The number of the row that swell_x0 and the rest lie in, with `last` in place of the iteration on the row axis.
 std::string row_number(const Rewrite& rewrite, const std::string& last);

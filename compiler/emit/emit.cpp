@@ -19,9 +19,10 @@ class UnitPrinter {
       const auto& schedule = std::get<ir::Schedule>(variant.verdict);
       if (rewrites_.empty() || rewrites_.back().first != annotation)
         rewrites_.emplace_back(annotation, std::vector<Case>{});
-      rewrites_.back().second.push_back({instance->condition,
-                                         {unit, variant.nest, schedule, unit.files[annotation->file].text, variant,
-                                          ++number, options.shuffles && schedule.promised}});
+      rewrites_.back().second.push_back(
+          {instance->condition,
+           {unit, variant.nest, schedule, unit.files[annotation->file].text, variant, ++number,
+            options.shuffles && schedule.promised, host_.vector_widths.empty() ? 0 : host_.vector_widths[0]}});
     }
   }
 
@@ -55,6 +56,7 @@ class UnitPrinter {
     }
     mute_warnings(printer_, host_, unit_.is_cxx);
     declare_types(printer_, "swell_");
+    if (unit_.is_cxx) printer_.line("template <class swell_any> swell_any swell_unqualified(swell_any);");
     if (options_.target == Target::kCpu) {
       printer_.line("#include <swell/abi.h>");
       printer_.line("#include <swell/lanes.h>");
@@ -150,6 +152,10 @@ std::variant<ir::Refusal, ir::Schedule> fit_to_target(const ir::Unit& unit, cons
     return ir::Refusal{ir::Reason::kHostLayout, site};
   }
   const Host host = host_of(unit.host_macros, options.flags);
+  if (for_openmp || !host.plain_arithmetic || host.vector_widths.empty()) {
+    schedule.searches.clear();
+    schedule.scans.clear();
+  }
   if (for_openmp) {
     schedule.lanes = ir::Refusal{ir::Reason::kOtherTarget, nest.directive.site};
   } else if (!host.plain_arithmetic || host.vector_widths.empty()) {

@@ -22,7 +22,7 @@ void declare_types(Printer& printer, const char* prefix, const std::string& lane
       {"f32", "float"},      {"f64", "double"}};
   for (const auto& [code, name] : kTypes) {
     if (lanes.empty()) {
-      printer.line("typedef {} {}{};", name, prefix, code);
+      printer.line("typedef {0} {1}{2}, __attribute__((may_alias, aligned(1))) {1}any_{2};", name, prefix, code);
     } else {
       printer.line("typedef {0} {1}{2} __attribute__((vector_size({3} * sizeof({0})), unused));", name, prefix, code,
                    lanes);
@@ -99,7 +99,7 @@ std::string Invariants::expression(Value value) {
   switch (value->op) {
     case Op::kConstant: return literal(value);
     case Op::kSymbol: return fmt::format("({}){}", type, value->text);
-    case Op::kLoad:
+    case Op::kLoad: return fmt::format("(*(const swell_any_{}*){})", type_code(value->type), arg(0));
     case Op::kFetch: {
       const std::string address = arg(0), name = fmt::format("swell_fetched_{}", value->id);
       printer_.line("{0} {1}; __builtin_memcpy(&{1}, (const void*){2}, sizeof {1});", type, name, address);

@@ -11,7 +11,8 @@ namespace swell::emit {
 
 /// "i32", "f64" and so on. A condition is an i32, and a pointer an i64.
 std::string type_code(ir::Type type);
-/// Declares swell_i32, swell_f64 and the rest, which no macro of the user's can change.
+/// Declares swell_i32, swell_f64 and the rest, which no macro of the user's can change; and swell_any_i32 and so on,
+/// to read any memory through.
 void declare_types(Printer& printer, const char* prefix, const std::string& lanes = {});
 std::string literal(ir::Value constant);
 /// The C operator of a binary operation that has one.
@@ -25,6 +26,8 @@ class Invariants {
   /// An expression, after printing the declarations that it needs. They stay in use, so later calls must come from the
   /// same block or one within it.
   std::string operator()(ir::Value value);
+  /// Likewise, but a name or a literal.
+  std::string variable(ir::Value value);
   /// Declares a variable of this name for the value.
   void define(const std::string& name, ir::Value value);
   /// Says how to write a value, such as an index, that is fixed at this place though not in the whole nest.
@@ -32,7 +35,6 @@ class Invariants {
 
  private:
   std::string expression(ir::Value value);
-  std::string variable(ir::Value value);
 
   Printer& printer_;
   std::map<ir::Value, int> uses_;

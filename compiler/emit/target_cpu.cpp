@@ -115,8 +115,11 @@ void describe_nest(Printer& printer, const Rewrite& rewrite, bool on_lanes) {
       sums.size(), sums.empty() ? "0" : "swell_sums", distances.size(), distances.empty() ? "0" : "swell_promise");
   printer.line("const struct swell_nest swell_what = {{{}, {{{}}}, {:d}, {}, {}, {}, {}, {}, {}, {}, {}}};",
                extent.size(), fmt::join(extent, ", "), schedule.coupled, schedule.tile_skew, schedule.row_skew,
-               schedule.diagonal ? "SWELL_DIAGONAL" : "SWELL_ROW_MAJOR", rewrite.nest.cost, schedule.latency,
-               on_lanes ? "&swell_vectors" : "0", runtime_name(rewrite.nest), rest);
+               schedule.diagonal            ? "SWELL_DIAGONAL"
+               : schedule.has_row_vectors() ? "SWELL_ROW_VECTORS"
+                                            : "SWELL_ROW_MAJOR",
+               rewrite.nest.cost, schedule.latency, on_lanes ? "&swell_vectors" : "0", runtime_name(rewrite.nest),
+               rest);
 }
 
 void print_row_major_block(Printer& printer, const Rewrite& rewrite) {
@@ -134,7 +137,7 @@ void print_row_major_block(Printer& printer, const Rewrite& rewrite) {
 }
 
 // The rows' values are copied for the block, because those of the next strip lie in the same cache line.
-void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
+void print_diagonal_block(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
   const int row_axis = rewrite.rank() - 2, skew = rewrite.schedule.row_skew;
   const std::string row = row_number(rewrite, "swell_row + swell_r");
   for (const std::string& name : saved_names(rewrite)) {
@@ -143,16 +146,18 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
                  name, row);
   }
   printer.open("for (swell_steps += swell_column; swell_column < swell_steps; swell_column++)");
-  for (std::size_t k = 0; k < rewrite.schedule.streams.size(); ++k) {
-    std::string first = fmt::format("swell_stream{}[0] + swell_row * swell_stream{}[{}]", k, k, row_axis + 1);
-    for (int axis = 0; axis < row_axis; ++axis)
-      first += fmt::format(" + swell_x{} * swell_stream{}[{}]", axis, k, axis + 1);
-    printer.line("swell_prefetch_diagonal({0}, swell_stream{1}[{2}], swell_stream{1}[{3}], swell_column);", first, k,
-                 row_axis + 1, row_axis + 2);
+  for (const ir::Address& stream : rewrite.schedule.streams) {
+    const auto stride = [&](int axis) { return invariants.variable(stream.bytes.strides[axis]); };
+    std::string first = fmt::format("{} + swell_row * {}", invariants.variable(stream.bytes.origin), stride(row_axis));
+    for (int axis = 0; axis < row_axis; ++axis) first += fmt::format(" + swell_x{} * {}", axis, stride(axis));
+    printer.line("swell_prefetch_diagonal({}, {}, {}, swell_column);", first, stride(row_axis), stride(row_axis + 1));
   }
   printer.line("const long swell_end_r = swell_end_row(swell_column, swell_height, {});", skew);
-  printer.open("for (swell_r = swell_first_row(swell_column, swell_n{}, {}); swell_r < swell_end_r; swell_r++)",
-               row_axis + 1, skew);
+  printer.line("swell_r = swell_first_row(swell_column, swell_n{}, {});", row_axis + 1, skew);
+  // The indices move in their own types, so that the host compiler can make pointer increments of the subscripts.
+  declare_last_indices(printer, rewrite, "(swell_row + swell_r)", fmt::format("(swell_column - {} * swell_r)", skew));
+  printer.open("for (; swell_r < swell_end_r; swell_r++, swell_index{} += {}, swell_index{} -= {})", row_axis,
+               rewrite.nest.loops[row_axis].step(), row_axis + 1, skew * rewrite.nest.loops[row_axis + 1].step());
   printer.line("const long swell_x{} = swell_row + swell_r, swell_x{} = swell_column - {} * swell_r;", row_axis,
                row_axis + 1, skew);
   print_cell(printer, rewrite, {"swell_own_", "swell_r"});
@@ -164,7 +169,7 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
   }
 }
 
-void print_team(Printer& printer, const Rewrite& rewrite) {
+void print_team(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
   const bool may_throw = rewrite.nest.may_throw.has_value();
   open_team(printer, rewrite, " num_threads(swell_team_size(swell_run))");
   printer.line("struct swell_worker* const swell_self = swell_join(swell_run);");
@@ -180,7 +185,8 @@ void print_team(Printer& printer, const Rewrite& rewrite) {
   int sum = 0;
   for (const std::string& name : ordered_sums(rewrite))
     printer.line("const long swell_terms_{} = swell_terms(swell_self, {});", name, sum++);
-  rewrite.schedule.diagonal ? print_diagonal_block(printer, rewrite) : print_row_major_block(printer, rewrite);
+  rewrite.schedule.diagonal ? print_diagonal_block(printer, rewrite, invariants)
+                            : print_row_major_block(printer, rewrite);
   printer.close();
   if (may_throw) {
     printer.close(" catch (...) {");
@@ -218,17 +224,16 @@ std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite) {
 void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants) {
   const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
   if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
-  for (std::size_t k = 0; k < rewrite.schedule.streams.size(); ++k) {
-    const ir::Linear& stream = rewrite.schedule.streams[k].bytes;
-    const std::string origin = invariants(stream.origin), strides = listed(stream.strides, invariants);
-    printer.line("const long swell_stream{}[] = {{{}, {}}};", k, origin, strides);
+  for (const ir::Address& stream : rewrite.schedule.streams) {
+    invariants.variable(stream.bytes.origin);
+    for (const ir::Value stride : stream.bytes.strides) invariants.variable(stride);
   }
   describe_nest(printer, rewrite, plan != nullptr);
   printer.line("struct swell_sweep* const swell_run = swell_begin(&swell_what, 0);");
   printer.open("if (swell_run)");
   start_rows(printer, rewrite, invariants);
   printer.open("if (!swell_run_alone(swell_run))");
-  print_team(printer, rewrite);
+  print_team(printer, rewrite, invariants);
   printer.close();
   if (rewrite.nest.may_throw) {
     printer.open("try");

@@ -45,6 +45,7 @@ void print_hyperplanes(Printer& printer, const Rewrite& rewrite) {
   printer.open("for (swell_left0 = 0; swell_left0 <= {}; swell_left0++)", reach_from(rewrite, 0));
   for (int axis = 0; axis < last; ++axis) open_loop(printer, rewrite, axis);
   printer.line("const long swell_x{0} = swell_left{0};", last);
+  declare_last_indices(printer, rewrite, fmt::format("swell_x{}", last - 1), fmt::format("swell_x{}", last));
   print_cell(printer, rewrite, {"swell_rows_", "swell_row_number"});
   for (int axis = 0; axis <= last; ++axis) printer.close();
 }

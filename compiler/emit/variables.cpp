@@ -11,7 +11,8 @@ using Name = const std::string&;
 // declarations.
 void declare_row_type(Printer& printer, const Rewrite& rewrite, const ir::Declaration& last, const Scalar& scalar) {
   const std::string& name = scalar.site.text;
-  printer.line("typedef __typeof__({}((void)0,", scalar.form == Scalar::kStorage ? "*" : "");
+  printer.line("typedef __typeof__({}{}", scalar.form == Scalar::kStorage ? "*" : "",
+               rewrite.unit.is_cxx ? "::swell_unqualified(" : "((void)0,");
   int blocks = 0, depth = 0;
   for (const ir::Declaration* declaration = rewrite.nest.declarations.data(); declaration <= &last; ++declaration) {
     for (; depth < declaration->depth; ++depth, ++blocks)

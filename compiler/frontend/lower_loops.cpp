@@ -1,6 +1,8 @@
 // Loops within a cell. A short loop with a known count is unrolled. Any other is lowered once, for an iteration that
 // stands for all: its counters become inner indices, and whatever else it assigns becomes opaque.
 #include "frontend/lowerer.hpp"
+#include "frontend/sites.hpp"
+#include "frontend/walk.hpp"
 
 namespace swell::frontend {
 
@@ -42,10 +44,13 @@ void Lowerer::restore(const Checkpoint& saved) {
 void Lowerer::loop(const LoopParts& parts) {
   const Checkpoint saved = checkpoint();
   const std::set<Value> safe_roots = safe_roots_;
-  if (unroll(parts)) return;
-  restore(saved);
-  safe_roots_ = safe_roots;
-  summarise(parts);
+  ++loops_open_;
+  if (!unroll(parts)) {
+    restore(saved);
+    safe_roots_ = safe_roots;
+    summarise(parts);
+  }
+  --loops_open_;
 }
 
 // One iteration. `decided` says whether the loop's test was a constant.
@@ -56,6 +61,7 @@ void Lowerer::iterate(const LoopParts& parts, std::vector<Path>& exits, bool& de
     decided = ir::is_constant(goes_on);
     exits.push_back({graph_.both(path_.guard, graph_.opposite(goes_on)), path_.variables});
     path_.guard = graph_.both(path_.guard, goes_on);
+    if (loops_open_ == 1) std::tie(loop_condition_, loop_guard_) = std::pair(goes_on, path_.guard);
   };
   if (parts.tests_first) test();
   jumps_.emplace_back();
@@ -83,6 +89,50 @@ bool Lowerer::unroll(const LoopParts& parts) {
   join(std::move(exits));
   if (frames_.back().returns.size() == returns) path_.guard = guard_before;
   return true;
+}
+
+// At the end of the iteration that stands for all.
+void Lowerer::note_inner_loop(const LoopParts& parts, const Checkpoint& before,
+                              const std::map<Variable, ir::Node*>& heads) {
+  const auto* step = parts.increment ? llvm::dyn_cast<clang::UnaryOperator>(parts.increment->IgnoreParens()) : nullptr;
+  const auto* counter =
+      step && step->isIncrementOp() ? llvm::dyn_cast<clang::DeclRefExpr>(step->getSubExpr()) : nullptr;
+  bool is_plain = counter && parts.condition && !parts.condition->HasSideEffects(context_, false) && loops_open_ == 1 &&
+                  in_cell_text() && part_ == ir::Part::kCell && ir::is_true(before.path.guard) &&
+                  before.escaping == nest_.escaping.size();
+  walk(parts.body, [&](Trail trail) {
+    return is_plain =
+               is_plain &&
+               !llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt, clang::BreakStmt, clang::ContinueStmt>(
+                   trail.back());
+  });
+  if (!is_plain) return;
+  ir::InnerLoop loop{.body = {},
+                     .after = {},
+                     .counter_name = {},
+                     .condition = loop_condition_,
+                     .guard = loop_guard_,
+                     .first_access = before.accesses,
+                     .end_access = nest_.accesses.size(),
+                     .variables = {}};
+  for (const auto& [variable, end] : path_.variables) {
+    const auto head = heads.find(variable);
+    if (head == heads.end()) continue;
+    if (variable != counter->getDecl()->getCanonicalDecl()) {
+      loop.variables.push_back({variable->getNameAsString(), head->second, end});
+    } else if (head->second->op == Op::kInnerIndex && end->args[0] == head->second &&
+               ir::is_constant(end->args[1], 1)) {
+      loop.counter_name = variable->getNameAsString();
+      loop.counter = head->second;
+      loop.first = head->second->args[0];
+    }
+  }
+  try {
+    loop.body = copy_of(context_, parts.body, outermost_, Standing::kCell);
+    loop.after = site_at(context_.getSourceManager(), file_range(context_, parts.body).getEnd());
+    if (loop.counter) nest_.inner_loops.push_back(std::move(loop));
+  } catch (const ir::Refusal&) {  // NOLINT(bugprone-empty-catch): it is within a macro, and stays as it is.
+  }
 }
 
 void Lowerer::summarise(const LoopParts& parts) {
@@ -123,6 +173,7 @@ void Lowerer::summarise(const LoopParts& parts) {
     }
     if (!confirmed) continue;
 
+    note_inner_loop(parts, saved, heads);
     for (const auto& [variable, head] : heads) head->args.push_back(current(path_, variable));
     join(std::move(exits));
     for (auto& [variable, last] : path_.variables) {

@@ -22,7 +22,7 @@ Lowerer::Lowerer(const Surroundings& surroundings, const ir::Directive& directiv
 }
 
 ir::Nest Lowerer::run(const std::vector<Level>& levels) {
-  const clang::Stmt* nest = levels.front().loop;
+  const clang::Stmt* nest = outermost_ = levels.front().loop;
   nest_.body = copy_of(context_, levels.back().loop->getBody(), nest, Standing::kCell);
   for (const Level& level : levels) {
     if (const Variable index = parts_of(*level.loop).index; surroundings_.declared_in_nest(index))

@@ -132,6 +132,7 @@ class Lowerer {
   bool unroll(const LoopParts& parts);
   void summarise(const LoopParts& parts);
   void iterate(const LoopParts& parts, std::vector<Path>& exits, bool& decided);
+  void note_inner_loop(const LoopParts& parts, const Checkpoint& before, const std::map<Variable, ir::Node*>& heads);
   [[nodiscard]] Checkpoint checkpoint() const;
   void restore(const Checkpoint& saved);
 
@@ -225,6 +226,9 @@ class Lowerer {
   long assignments_ = 0;                       ///< To tracked variables.
   std::map<const clang::Expr*, Value> given_;  ///< Expressions that are not to be evaluated, and their values.
   bool makes_closure_ = false;
+  Value loop_condition_ = nullptr, loop_guard_ = nullptr;  ///< Of the inner loop that was last tested.
+  int loops_open_ = 0;                                     ///< Within the cell.
+  const clang::Stmt* outermost_ = nullptr;
   int depth_ = 0;
   long steps_ = 0;
 };

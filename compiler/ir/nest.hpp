@@ -136,6 +136,22 @@ struct Scalar {
   [[nodiscard]] bool is_private_storage() const { return form == kStorage && !declared_in_nest; }
 };
 
+/// A `for` loop that every cell runs to its end, with a counter that goes up by one.
+struct InnerLoop {
+  Excerpt body;
+  Site after;  ///< Of the end of that.
+  std::string counter_name;
+  Value counter = nullptr, first = nullptr, condition = nullptr;
+  Value guard = nullptr;                         ///< Of the statements directly in its body.
+  std::size_t first_access = 0, end_access = 0;  ///< Those that it makes.
+  /// The other variables that it assigns, and their values where an iteration begins and ends.
+  struct Variable {
+    std::string name;
+    Value head, end;
+  };
+  std::vector<Variable> variables;
+};
+
 /// A declaration in a prologue.
 struct Declaration {
   Excerpt text;
@@ -157,6 +173,7 @@ struct Nest {
   std::vector<Loop> loops;
   std::vector<Access> accesses;  ///< In the order that they are made.
   std::vector<Scalar> scalars;
+  std::vector<InnerLoop> inner_loops;  ///< Only those whose text holds no other loop.
   std::map<Value, Object, ById> objects;
   /// Values that go where the graph does not follow: into hidden calls, or the cell's own arrays.
   std::vector<Value> escaping;

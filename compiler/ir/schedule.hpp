@@ -121,6 +121,28 @@ struct Ragged {
   bool needs_last_row = false;  ///< To have a cell, which leaves a scalar its value.
 };
 
+/// An inner loop that only gathers a minimum, a maximum or an integer sum. Most of its iterations need nothing from the
+/// neighbouring cells of the row, so they are run for a group of cells at once, one on each lane, and the cells skip
+/// them.
+struct Search {
+  static constexpr int kGroup = 16;
+
+  InnerLoop loop;
+  Fold fold;
+  std::string name;         ///< Of the variable that gathers; or else
+  Value address = nullptr;  ///< the element that does.
+  Value before, after;      ///< Its value around one iteration.
+  /// The counters that the group may take, as `long`s in the indices of its first cell.
+  Value begin, end;
+};
+
+/// An integer that is the only thing to pass along the row, and that each cell adds to. Its values for many cells are
+/// worked out first, which leaves the cells independent.
+struct Scan {
+  int scalar;
+  Value term;
+};
+
 struct Schedule {
   std::vector<Value> firsts;  ///< Of each index, as a `long`.
   std::vector<Value> counts;  ///< Of each loop's iterations. An inner count may be evaluated only if the outer are > 0.
@@ -140,6 +162,10 @@ struct Schedule {
   /// Cells with equal sums of weight times iteration are independent. Empty if there are no such weights.
   std::vector<long> hyperplane;
   std::variant<Refusal, LanePlan> lanes;
+  std::vector<Search> searches;
+  std::vector<Scan> scans;
+
+  [[nodiscard]] bool has_row_vectors() const { return !searches.empty() || !scans.empty(); }
 };
 
 /// A nest for one outcome of the choices that it makes at run time, such as its directions.

@@ -43,6 +43,10 @@ std::vector<Value*> slots_of(Nest& nest) {
     for (Passage& passage : scalar.passages)
       slots.insert(slots.end(), {&passage.entry, &passage.head, &passage.end, &passage.exit});
   }
+  for (InnerLoop& loop : nest.inner_loops) {
+    slots.insert(slots.end(), {&loop.counter, &loop.first, &loop.condition, &loop.guard});
+    for (InnerLoop::Variable& variable : loop.variables) slots.insert(slots.end(), {&variable.head, &variable.end});
+  }
   for (Value& value : nest.escaping) slots.push_back(&value);
   for (auto& [exponent, site] : nest.exponents) slots.push_back(&exponent);
   std::erase_if(slots, [](const Value* slot) { return !*slot; });

@@ -8,6 +8,8 @@
 #include "passes/lanes.hpp"
 #include "passes/latency.hpp"
 #include "passes/scalars.hpp"
+#include "passes/scans.hpp"
+#include "passes/searches.hpp"
 #include "passes/variants.hpp"
 
 namespace swell::passes {
@@ -62,9 +64,12 @@ Schedule prove(const ir::Nest& nest, const Space& space, Schedule schedule) {
   const auto first_on_memory = std::ssize(schedule.checks);
   check_memory(nest, space, found, polyhedra, schedule);
   choose_order(nest, order, recurrence_latency(nest, schedule.roles, order.recurrences), schedule);
+  schedule.searches = find_searches(nest, space, found);
   const Findings findings{space, found, conflicts, polyhedra, schedule};
-  if (schedule.diagonal) schedule.streams = find_streams(nest, findings);
-  if (recurs(order, schedule) && order.skewable) {
+  schedule.scans = find_scans(nest, findings);
+  schedule.diagonal = schedule.diagonal && !schedule.has_row_vectors();
+  if (schedule.diagonal || !schedule.scans.empty()) schedule.streams = find_streams(nest, findings);
+  if (recurs(order, schedule) && order.skewable && schedule.scans.empty()) {
     schedule.lanes = plan_lanes(nest, findings, algebra);
   } else {
     schedule.lanes =

@@ -38,6 +38,7 @@ void split(ir::Nest& nest, std::size_t k, Value choice) {
                           : choice->op == Op::kMin ? graph.binary(Op::kLess, a, b)
                                                    : graph.binary(Op::kLess, b, a);
   const ir::Access whole = nest.accesses[k];
+  nest.inner_loops.clear();  // They count accesses.
   nest.accesses.insert(nest.accesses.begin() + static_cast<long>(k), whole);
   for (const std::size_t side : {0, 1}) {
     ir::Access& access = nest.accesses[k + side];

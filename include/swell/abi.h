@@ -40,8 +40,9 @@ extern "C" {
 
 /* How the caller runs the cells of a block. */
 enum swell_order {
-  SWELL_ROW_MAJOR, /* row by row */
-  SWELL_DIAGONAL   /* step by step, so that the processor overlaps the rows' recurrences */
+  SWELL_ROW_MAJOR,  /* row by row */
+  SWELL_DIAGONAL,   /* step by step, so that the processor overlaps the rows' recurrences */
+  SWELL_ROW_VECTORS /* row by row, with vectors along the row that the loop as written cannot have */
 };
 
 /* One element that a cell reads or writes, relative to its window's centre. */

@@ -70,6 +70,32 @@
     SWELL_SLIDE(V, M, swell_low, swell_high, swell_by);                                        \
   })
 
+/* Replaces each of `count` unsigned integers by `total` plus those before it, and adds them all to `total`. There must
+ * be room for a vector after them. */
+#define SWELL_SCAN(V, M, terms, count, total)                                                         \
+  do {                                                                                                \
+    const V swell_none = {0};                                                                         \
+    V swell_sum = swell_none + (total);                                                               \
+    const int swell_width = SWELL_LANE_COUNT(swell_none);                                             \
+    long swell_term = 0;                                                                              \
+    SWELL_STORE((terms) + (count), swell_none);                                                       \
+    for (; swell_term < (count); swell_term += swell_width) {                                         \
+      const V swell_own = SWELL_LOAD(V, (terms) + swell_term);                                        \
+      V swell_run = swell_own, swell_before;                                                          \
+      swell_run += SWELL_SLIDE(V, M, swell_none, swell_run, swell_width - 1);                         \
+      if (swell_width > 2)                                                                            \
+        swell_run += SWELL_SLIDE(V, M, swell_none, swell_run, (swell_width - 2) & (swell_width - 1)); \
+      if (swell_width > 4)                                                                            \
+        swell_run += SWELL_SLIDE(V, M, swell_none, swell_run, (swell_width - 4) & (swell_width - 1)); \
+      if (swell_width > 8)                                                                            \
+        swell_run += SWELL_SLIDE(V, M, swell_none, swell_run, (swell_width - 8) & (swell_width - 1)); \
+      swell_before = swell_run - swell_own + swell_sum;                                               \
+      SWELL_STORE((terms) + swell_term, swell_before);                                                \
+      swell_sum += swell_run[swell_width - 1];                                                        \
+    }                                                                                                 \
+    (total) = swell_sum[0];                                                                           \
+  } while (0)
+
 #define SWELL_EACH_SQRT(V, a) \
   SWELL_EACH(V, sizeof((a)[0]) == 4 ? __builtin_sqrtf((float)(a)[swell_lane]) : __builtin_sqrt((a)[swell_lane]))
 

@@ -85,7 +85,8 @@ swell::Shape shape_of(const swell_nest& nest) {
     for (int w = 0; w < nest.lanes->window_count; ++w) {
       const swell_window& window = nest.lanes->windows[w];
       if (window.kind != SWELL_GRID) continue;
-      shape.step_bytes += SWELL_LINE_LENGTH(nest.lanes->widest) * window.element_size;
+      // A window whose rows share their memory has few of them in the cache beside its lines.
+      shape.step_bytes += SWELL_LINE_LENGTH(nest.lanes->widest) * window.element_size / (window.period > 0 ? 2 : 1);
       constexpr long kPage = 4096, kNearly = 16;
       const long distance = std::abs(window.stride[nest.rank - 2] - nest.row_skew * window.stride[nest.rank - 1]);
       if (!window.rows && distance > kNearly && (distance + kNearly) % kPage <= 2 * kNearly)

@@ -228,31 +228,27 @@ swell_ahead Stage::load(Span chunk, long block_end) {
   return {corner_ + (chunk.begin + kStepsAhead) * column_stride_, row_stride_ - skew_ * column_stride_, column_stride_};
 }
 
-// Only the last rows' elements outlive the block, and those of any row that the next to share its memory has not
-// reached.
-void Stage::store_shared(Span chunk, bool is_last) const {
-  const long first_kept = std::max(rows_ - window_.period, 0L), lag = window_.period * skew_;
-  for (long row = first_kept; row < rows_; ++row) store_singly(chunk, row, chunk);
-  for (long row = 0; is_last && row < first_kept; ++row) store_singly(chunk, row, {chunk.end - lag, chunk.end});
-}
-
-// The cells have also written the halo below, and steps that are still to come.
-void Stage::store_spread(Span chunk, bool is_last) const {
-  for (const Halo& halo : std::span(halos_).first(halo_count_)) {
+void Stage::store(Span chunk) const {
+  if (window_.access == SWELL_READ || layout_ != Layout::kLines) return;
+  if (window_.period > 0) {
+    // What the other rows write, a row below overwrites.
+    for (long row = std::max(rows_ - window_.period, 0L); row < rows_; ++row) store_singly(chunk, row, chunk);
+    return;
+  }
+  const unsigned prefetched = window_.access == SWELL_PRODUCE ? kThirdRows | kFourthRows : kFourthRows;
+  transposes_.store(patch_of(chunk, {0, chunk.size()}, {0, plane_columns_}, prefetched));
+  for (const Halo& halo : std::span(halos_).first(window_.access == SWELL_SPREAD ? halo_count_ : 0)) {
     if (halo.row >= 0) store_singly(chunk, halo.row, {chunk.begin + halo.reach.begin, chunk.end + halo.reach.end});
   }
-  if (is_last) transposes_.store(patch_of(chunk, {chunk.size(), chunk.size() + ahead_}, {0, plane_columns_}, 0));
 }
 
-void Stage::store(Span chunk, long block_end) const {
-  if (window_.access == SWELL_READ) return;
-  const bool is_last = chunk.end == block_end;
-  if (window_.period > 0) return store_shared(chunk, is_last);
-  if (layout_ == Layout::kLines) {
-    const unsigned prefetched = window_.access == SWELL_PRODUCE ? kThirdRows | kFourthRows : kFourthRows;
-    transposes_.store(patch_of(chunk, {0, chunk.size()}, {0, plane_columns_}, prefetched));
-    if (window_.access == SWELL_SPREAD) store_spread(chunk, is_last);
-  } else if (is_last) {
+void Stage::flush(Span chunk) const {
+  if (window_.period > 0) {
+    for (long row = 0; row < rows_ - window_.period; ++row)
+      store_singly(chunk, row, {chunk.end - window_.period * skew_, chunk.end});
+  } else if (window_.access == SWELL_SPREAD) {
+    transposes_.store(patch_of(chunk, {chunk.size(), chunk.size() + ahead_}, {0, plane_columns_}, 0));
+  } else if (window_.access != SWELL_READ && layout_ == Layout::kOneLine) {
     const long run = window_.rows ? 1 : rows_;
     for (long row = 0; row < rows_; row += run)
       copy_elements(size_, start_of(row), row_stride_, line_ + row * size_, size_, run);

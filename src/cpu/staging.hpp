@@ -34,7 +34,9 @@ class Stage {
   void enter(const swell_block& block);
   /// Stages a chunk, and says where a later one lies. `block_end` is where the block's last chunk ends.
   swell_ahead load(Span chunk, long block_end);
-  void store(Span chunk, long block_end) const;
+  void store(Span chunk) const;
+  /// Stores what later chunks of the same rows would have, when `chunk` turns out to have been the last.
+  void flush(Span chunk) const;
 
  private:
   enum class Layout { kLines, kOneLine, kReversed };
@@ -54,8 +56,6 @@ class Stage {
   void load_rows(Span chunk, Span steps) const;
   void load_singly(Span chunk, long row, Span at) const;
   void store_singly(Span chunk, long row, Span at) const;
-  void store_shared(Span chunk, bool is_last) const;
-  void store_spread(Span chunk, bool is_last) const;
 
   const swell_window& window_;
   const Plan& plan_;

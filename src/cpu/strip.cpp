@@ -60,6 +60,7 @@ bool LaneStrip::at_edge(const swell_block& block) const {
 
 void LaneStrip::run(const swell_block& block) {
   if (!continues(block, chunk_.block)) {
+    flush();
     for (Stage& stage : stages_) stage.enter(block);
   }
   chunk_.block = block;
@@ -71,8 +72,17 @@ void LaneStrip::run(const swell_block& block) {
     chunk_.block.steps = part.size();
     chunk_.edge = at_edge(chunk_.block);
     function_(&chunk_);
-    for (const Stage& stage : stages_) stage.store(part, end);
+    for (const Stage& stage : stages_) stage.store(part);
   }
+  // With a rim, the rows end in the caller's own blocks.
+  if (!lanes_.rim && end >= chunk_.columns + plan_.shape.row_skew * (block.rows - 1)) flush();
+}
+
+void LaneStrip::flush() {
+  const swell_block& last = chunk_.block;
+  if (last.rows == 0) return;
+  for (const Stage& stage : stages_) stage.flush({last.column, last.column + last.steps});
+  chunk_.block.rows = 0;
 }
 
 }  // namespace swell::cpu

@@ -14,8 +14,8 @@ class LaneStrip {
   LaneStrip(const swell_lanes& lanes, const Plan& plan, const Machine& machine);
 
   void run(const swell_block& block);
-  /// Other code has run since the last block, so what is still staged may be out of date.
-  void forget() { chunk_.block.rows = 0; }
+  /// Brings memory up to date and forgets what is staged, before other code runs cells of the same rows.
+  void flush();
   void move_terms(int sum, long origin);
 
   /// The width of the widest lane function that the machine can run, or 0.

@@ -45,7 +45,7 @@ const swell_block* Worker::next_block() {
       lanes_->run(piece_.block);
       continue;
     }
-    if (lanes_) lanes_->forget();
+    if (lanes_) lanes_->flush();
     return &piece_.block;
   }
   return nullptr;

@@ -23,6 +23,7 @@ int widest_vector() {
 Machine detect() {
   Machine machine;
   if (const long bytes = sysconf(_SC_LEVEL1_DCACHE_SIZE); bytes > 0) machine.l1_bytes = bytes;
+  machine.processors = static_cast<int>(std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L));
   machine.vector_bytes = widest_vector();
   if (const char* limit = std::getenv("SWELL_VECTOR_BYTES")) {
     while (machine.vector_bytes > std::max(16, std::atoi(limit))) machine.vector_bytes /= 2;

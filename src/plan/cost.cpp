@@ -20,8 +20,10 @@ double serial_cycles(const Shape& shape) {
 }
 
 double block_cycles(const Shape& shape) {
-  constexpr double kRowSetUp = 8, kStepSetUp = 6;
+  constexpr double kRowSetUp = 8, kStepSetUp = 6, kVectorsSetUp = 60;
   if (shape.order == SWELL_ROW_MAJOR) return serial_cycles(shape) + kRowSetUp / columns_of(shape);
+  if (shape.order == SWELL_ROW_VECTORS)
+    return SWELL_SERIAL_CYCLES(static_cast<double>(shape.cost), false) + kVectorsSetUp / columns_of(shape);
   const double rows = std::min<double>(rows_of(shape), SWELL_DIAGONAL_ROWS);
   const double step =
       std::max(rows * (1 + static_cast<double>(shape.cost) / 4), static_cast<double>(shape.latency)) + kStepSetUp;

@@ -32,11 +32,11 @@ long between(double wanted, long least, long most) {
 
 long plane_rows(const Shape& shape) { return shape.extent[shape.rank - 2]; }
 
-// The staged lines get a third of the cache; the rows that they are copied from and to, and those being prefetched,
+// The staged lines get two fifths of the cache; the rows that they are copied from and to, and those being prefetched,
 // take the rest. A tall strip hides more of the recurrence's latency, so steps are given up before rows.
 void cut_lanes(Plan& plan, const Machine& machine) {
   const Shape& shape = plan.shape;
-  const long full_steps = machine.l1_bytes / 3 / std::max(shape.step_bytes, 1L);
+  const long full_steps = machine.l1_bytes * 2 / 5 / std::max(shape.step_bytes, 1L);
   if (shape.rows_share_sets) {
     // Such rows evict each other whatever the size, so it is best to take few and to use whole cache lines of them.
     plan.block_rows = 2 * kChunkGrain;
@@ -44,7 +44,7 @@ void cut_lanes(Plan& plan, const Machine& machine) {
     return;
   }
   plan.block_rows = full_steps >= kChunkGrain ? shape.lane_rows : shape.lane_rows / 2;
-  const long steps = full_steps * shape.lane_rows / std::min(plan.block_rows, plane_rows(shape));
+  const long steps = full_steps * 5 / 6 * shape.lane_rows / std::min(plan.block_rows, plane_rows(shape));
   plan.chunk_steps = steps >= 4 * kChunkGrain   ? 4 * kChunkGrain
                      : steps >= 2 * kChunkGrain ? 2 * kChunkGrain
                                                 : kChunkGrain;
@@ -75,18 +75,26 @@ void cut_plane(Plan& plan) {
     if (shape.order == SWELL_DIAGONAL && columns >= 2048) plan.strip_height = std::min(plan.strip_height, 2 * grain);
     const double step_cycles = point_cycles(plan) * static_cast<double>(plan.strip_height);
     plan.tile_width = std::max(columns / kTilesPerStrip, between(32 * kHandOver / step_cycles, 1, columns / 4));
+    if (shape.order == SWELL_ROW_VECTORS) {
+      plan.strip_height = std::min(plan.strip_height, kTallStrip);
+      plan.tile_width = round_up(between(1.5 * kLeastRun / serial_cycles(shape), 1, columns / 2), kChunkGrain);
+    }
     if (shape.latency == 0)
       plan.tile_width = std::max(plan.tile_width, between(kLeastRun / plan.cell_cycles, 1, columns));
   }
   if (!shape.coupled) plan.tile_width = shape.extent[1] + shape.tile_skew * rows;
 }
 
-// Above rank 2 a taller strip reuses more of what its neighbouring planes brought into the cache.
-void cut_volume(Plan& plan) {
+// Above rank 2 a taller strip reuses more of what its neighbouring planes brought into the cache, and over a
+// time loop it is what tiles through time. Every processor still gets as many strips as the others.
+void cut_volume(Plan& plan, const Machine& machine) {
+  constexpr long kTallest = 16;
   const Shape& shape = plan.shape;
-  plan.strip_height = shape.sums > 0 ? 1 : std::clamp(shape.extent[0] / 16, 1L, 4L);
-  const double step_cycles = point_cycles(plan) * static_cast<double>(plan.strip_height);
-  plan.tile_width = between(16 * kHandOver / step_cycles, 1, shape.extent[1]);
+  plan.strip_height =
+      shape.sums > 0 ? 1
+                     : divide_up(shape.extent[0], round_up(divide_up(shape.extent[0], kTallest), machine.processors));
+  const double step_cycles = point_cycles(plan);
+  plan.tile_width = between(16 * kHandOver / step_cycles, 1, shape.extent[1] / 8);
   if (shape.rank == 3 && (plan.on_lanes || shape.order == SWELL_DIAGONAL)) {
     plan.tile_width = round_up(plan.tile_width, plan.block_rows);
   }
@@ -107,7 +115,7 @@ bool threads_pay(const Plan& plan) {
 Plan make_plan(const Shape& shape, const Machine& machine) {
   const double serial = serial_cycles(shape), in_blocks = block_cycles(shape);
   const double on_lanes = shape.lane_rows > 0 ? lane_cycles(shape) : serial;
-  Plan plan{.shape = shape, .on_lanes = on_lanes < 0.9 * std::min(serial, in_blocks)};
+  Plan plan{.shape = shape, .on_lanes = shape.lane_rows > 0 && on_lanes < std::min(serial * 0.9, in_blocks * 1.2)};
   plan.cell_cycles = plan.on_lanes ? on_lanes : in_blocks;
   if (plan.on_lanes) {
     cut_lanes(plan, machine);
@@ -117,7 +125,7 @@ Plan make_plan(const Shape& shape, const Machine& machine) {
   if (shape.rank == 2) {
     cut_plane(plan);
   } else {
-    cut_volume(plan);
+    cut_volume(plan, machine);
   }
   plan.threaded = threads_pay(plan);
   // The plan may be run by one thread, so it must be about as fast as the loop even then.

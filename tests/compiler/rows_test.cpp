@@ -21,9 +21,25 @@ static void keep_rows(unsigned** rows, int m, int n) {
 )";
 
 const std::vector<Nest> portable_nests = {
-    {"row_sum", kLanes, R"(
+    {"row_sums", kThreads, R"(unsigned t;
       #pragma acc wavefront(2)
-      ROWS { unsigned sum = 7; const int w = n + 1; COLUMNS { sum += c[i * w + j]; u[i * w + j] = AT(u, -1, 0) + sum; } })"},
+      ROWS {
+        unsigned sum = 7; long squares = i; const int w = n + 1;
+        COLUMNS { t = c[i * w + j]; sum += t; u[i * w + j] = AT(u, -1, 0) + sum; AT(a, 0, 0) = squares; squares -= s[j] * t; }
+        b[i] = sum + squares;
+      })"},
+    {"row_filter", kLanes, R"(
+      #pragma acc wavefront(2)
+      ROWS { unsigned mean = 7; const int w = n + 1; COLUMNS { mean = mean / 2 + c[i * w + j]; u[i * w + j] = AT(u, -1, 0) + mean; } })"},
+    {"gaps_of_any_length", kThreads, R"(int k;
+      #pragma acc wavefront(2)
+      GRID {
+        float best = AT(f, -1, -1) + c[i] * c[j] - 2; unsigned sum = 0;
+        for (k = 1; k <= i; k++) { const float gap = AT(f, -k, 0) - s[k] / 9.0f; if (gap > best) best = gap; }
+        for (k = 0; k < j; k++) if (f[i * (n + 1) + k] - s[j] > best) best = f[i * (n + 1) + k] - s[j];
+        for (int q = j; q < n; q++) sum += u[i * (n + 1) + q] * h[q];
+        AT(f, 0, 0) = best; AT(u, 0, 0) = sum + k;
+      })"},
     {"border_and_result", kLanes, R"(int total = 0, left; double norm = 0.1;
       #pragma acc wavefront(2)
       ROWS {

@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(swell-fuzz
   arrays.cpp assignments.cpp body.cpp calls.cpp campaign.cpp expressions.cpp loads.cpp loops.cpp main.cpp nest.cpp
-  program.cpp promise.cpp scalars.cpp trial.cpp types.cpp values.cpp)
+  program.cpp promise.cpp row_arrays.cpp row_loops.cpp row_nest.cpp scalars.cpp trial.cpp types.cpp values.cpp)
 target_link_libraries(swell-fuzz PRIVATE swell_test_support fmt::fmt CLI11::CLI11)
 # The time goes to the compilers that it runs; optimising it would only slow the build.
 target_compile_options(swell-fuzz PRIVATE -O0)

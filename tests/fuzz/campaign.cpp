@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "fuzz/program.hpp"
+#include "fuzz/row_nest.hpp"
 
 namespace swell::fuzz {
 namespace {
@@ -45,7 +46,8 @@ bool run_campaign(const Campaign& campaign) {
     const Setting setting = random_setting(seed);
     std::vector<Nest> nests;
     nests.reserve(campaign.nests);
-    for (int number = 0; number < campaign.nests; ++number) nests.push_back(random_nest(seed, number, setting.cxx));
+    for (int number = 0; number < campaign.nests; ++number)
+      nests.push_back((number % 3 == 0 ? random_nest : random_row_nest)(seed, number, setting.cxx));
     const Outcome outcome = run_trial(campaign.tools, setting, nests);
     if (outcome.fault) {
       ++failed_files;

@@ -6,6 +6,7 @@ namespace swell {
 struct Machine {
   long l1_bytes = 32L * 1024;  ///< First-level data cache of one core.
   int vector_bytes = 16;       ///< The widest vector that runs: 16, 32 or 64.
+  int processors = 1;
 };
 
 /// The machine that this process runs on. `SWELL_VECTOR_BYTES` in the environment lowers its vector width.
