@@ -12,7 +12,8 @@ target_include_directories(swell_ir PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT
 
 add_library(swell_frontend STATIC
   frontend/annotations.cpp frontend/directive.cpp frontend/finder.cpp frontend/frontend.cpp frontend/headers.cpp
-  frontend/host_macros.cpp frontend/instances.cpp frontend/liveness.cpp frontend/lower_calls.cpp
+  frontend/host_macros.cpp frontend/instances.cpp frontend/liveness.cpp frontend/lower_aggregates.cpp
+  frontend/lower_calls.cpp
   frontend/lower_expressions.cpp frontend/lower_headers.cpp frontend/lower_loops.cpp frontend/lower_memory.cpp
   frontend/lower_nest.cpp frontend/lower_statements.cpp frontend/lower_variables.cpp frontend/recorder.cpp
   frontend/sites.cpp frontend/structure.cpp frontend/surroundings.cpp frontend/walk.cpp)
@@ -24,6 +25,8 @@ target_link_libraries(swell_frontend PUBLIC swell_ir PRIVATE clang-cpp LLVM)
 target_precompile_headers(swell_frontend PRIVATE <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h>
   <clang/Lex/Preprocessor.h>)
 target_compile_options(swell_frontend PRIVATE -O1)
+# GCC 12 sees a null `this` in the lazy pointers of those headers.
+target_compile_options(swell_frontend PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 
 add_library(swell_passes STATIC
   passes/algebra.cpp passes/analyse.cpp passes/arrays.cpp passes/borders.cpp passes/checks.cpp passes/clamps.cpp

@@ -136,6 +136,7 @@ Wording pattern_of(Reason reason) {
     case Reason::kNoHyperplane: return {"no hyperplane holds independent cells", "use --swell-target=cpu"};
 
     case Reason::kNoLaneForm: return {"this has no form on lanes"};
+    case Reason::kAssertion: return {"lanes cannot make this test; -DNDEBUG removes an assertion"};
     case Reason::kPromised: return {"Swell cannot see all that this touches"};
     case Reason::kNoRowRecurrence:
       return {"no cell needs an earlier one in its row, so the host compiler can vectorise the rows"};

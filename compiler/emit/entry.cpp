@@ -44,7 +44,8 @@ int open_if_large(Printer& printer, const Rewrite& rewrite, Invariants& invarian
       invariants.define(fmt::format("swell_n{}", axis), schedule.counts[axis]);
       cells += fmt::format(" * (swell_f64)swell_n{}", axis);
     }
-    printer.open("if (swell_n{} > 0)", axis);
+    printer.open("if (swell_n{} >= {})", axis,
+                 schedule.least_counts.contains(axis) ? schedule.least_counts.at(axis) : 1);
   }
   printer.open("if ({})",
                rewrite.shuffled ? "1" : fmt::format("{:#.3g} * {} >= SWELL_LEAST_WORK", cycles_of(rewrite), cells));

@@ -140,11 +140,16 @@ void print_row_major_block(Printer& printer, const Rewrite& rewrite) {
 void print_diagonal_block(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
   const int row_axis = rewrite.rank() - 2, skew = rewrite.schedule.row_skew;
   const std::string row = row_number(rewrite, "swell_row + swell_r");
-  for (const std::string& name : saved_names(rewrite)) {
-    printer.line("swell_type_{0} swell_own_{0}[SWELL_DIAGONAL_ROWS];", name);
+  std::vector<std::string> copied;
+  for_each_scalar(rewrite, [&](const ir::Scalar& scalar, const std::string& name, const ir::Role& role) {
+    if (!role.per_row) return;
+    if (!scalar.in_cell().is_open())
+      return printer.line("swell_type_{0}* const swell_own_{0} = swell_rows_{0} + ({1});", name,
+                          row_number(rewrite, "swell_row"));
+    printer.line("swell_type_{0} swell_own_{0}[SWELL_DIAGONAL_ROWS];", copied.emplace_back(name));
     printer.line("for (swell_r = 0; swell_r < swell_height; swell_r++) swell_own_{0}[swell_r] = swell_rows_{0}[{1}];",
                  name, row);
-  }
+  });
   printer.open("for (swell_steps += swell_column; swell_column < swell_steps; swell_column++)");
   for (const ir::Address& stream : rewrite.schedule.streams) {
     const auto stride = [&](int axis) { return invariants.variable(stream.bytes.strides[axis]); };
@@ -163,7 +168,7 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite, Invariants& 
   print_cell(printer, rewrite, {"swell_own_", "swell_r"});
   printer.close();
   printer.close();
-  for (const std::string& name : saved_names(rewrite)) {
+  for (const std::string& name : copied) {
     printer.line("for (swell_r = 0; swell_r < swell_height; swell_r++) swell_rows_{0}[{1}] = swell_own_{0}[swell_r];",
                  name, row);
   }

@@ -21,8 +21,8 @@ void declare_row_type(Printer& printer, const Rewrite& rewrite, const ir::Declar
     rewrite.copy(printer, declaration->text);
     ++blocks;
   }
-  std::string end = scalar.form == Scalar::kValue     ? name
-                    : scalar.form == Scalar::kStorage ? '&' + name
+  std::string end = scalar.form == Scalar::kValue || scalar.form == Scalar::kRecord ? name
+                    : scalar.form == Scalar::kStorage                               ? '&' + name
                                                       : "__builtin_addressof(" + name + ')';
   while (blocks-- > 0) end += "; })";
   printer.line("{})) swell_type_{};", end, name);
@@ -44,14 +44,6 @@ void declare_variable_types(Printer& printer, const Rewrite& rewrite) {
   }
 }
 
-std::vector<std::string> saved_names(const Rewrite& rewrite) {
-  std::vector<std::string> names;
-  for_each_scalar(rewrite, [&](const Scalar&, Name name, const Role& role) {
-    if (role.per_row) names.push_back(name);
-  });
-  return names;
-}
-
 void load_outer_scalars(Printer& printer, const Rewrite& rewrite, const Slot& slot) {
   for_each_scalar(rewrite, [&](const Scalar& scalar, Name name, const Role& role) {
     if (scalar.declared_in_nest || scalar.form != Scalar::kValue) return;
@@ -70,6 +62,7 @@ void load_row_variables(Printer& printer, const Rewrite& rewrite, const Slot& sl
       const Scalar& scalar = rewrite.nest.scalars[k];
       const std::string saved = fmt::format("{}{}[{}]", slot.prefix, scalar.site.text, slot.slot);
       switch (scalar.form) {
+        case Scalar::kRecord:
         case Scalar::kValue: printer.line("swell_type_{0} {0} = {1};", scalar.site.text, saved); break;
         case Scalar::kReference: printer.line("__typeof__(*{1})& {0} = *{1};", scalar.site.text, saved); break;
         case Scalar::kStorage:
@@ -85,7 +78,8 @@ void save_scalars(Printer& printer, const Rewrite& rewrite, const Slot& slot, Sa
     const bool wanted = which == Saved::kCarried ? is_carried : which == Saved::kAll || role.fold != ir::Fold::kNone;
     if (!role.per_row || !wanted) return;
     const std::string saved = fmt::format("{}{}[{}]", slot.prefix, name, slot.slot);
-    if (scalar.form == Scalar::kStorage) return printer.line("__builtin_memcpy(&{1}, &{0}, sizeof {0});", name, saved);
+    if (scalar.form == Scalar::kStorage || scalar.form == Scalar::kRecord)
+      return printer.line("__builtin_memcpy((void*)&{1}, &{0}, sizeof {0});", name, saved);
     printer.line("{} = {};", saved, scalar.form == Scalar::kValue ? name : "__builtin_addressof(" + name + ')');
   });
 }

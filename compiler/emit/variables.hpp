@@ -9,9 +9,6 @@ namespace swell::emit {
 /// Declares swell_type_<name> for each variable that is saved.
 void declare_variable_types(Printer& printer, const Rewrite& rewrite);
 
-/// The names of the variables that have an array swell_rows_<name>.
-std::vector<std::string> saved_names(const Rewrite& rewrite);
-
 void load_outer_scalars(Printer& printer, const Rewrite& rewrite, const Slot& slot);
 /// Those that the prologue declares.
 void load_row_variables(Printer& printer, const Rewrite& rewrite, const Slot& slot);

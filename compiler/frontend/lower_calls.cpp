@@ -1,5 +1,6 @@
 // Calls: to mathematics, to functions whose bodies can be inlined, and to the rest, which may do anything.
 #include <clang/AST/Attr.h>
+#include <clang/AST/RecordLayout.h>
 #include <clang/Basic/Builtins.h>
 
 #include "frontend/lowerer.hpp"
@@ -68,6 +69,12 @@ Value Lowerer::builtin(const clang::CallExpr& call, const clang::FunctionDecl& c
   name.consume_front("__builtin_");
   if (is_one_of(name, {"expect", "expect_with_probability"})) return value(call.getArg(0));
   if (name == "unreachable") return graph_.constant(ir::kLong, 0);
+  // Whichever cell fails first, the program ends. Only the user's text can make the test, though.
+  if (is_one_of(name, {"abort", "trap"}) ||
+      (callee.isExternC() && callee.getIdentifier() && callee.getName() == "__assert_fail")) {
+    if (!nest_.assertion) nest_.assertion = site(&call);
+    return graph_.constant(ir::kLong, 0);
+  }
   const bool no_effects =
       id ? known.isConst(id) || known.isConstWithoutErrnoAndExceptions(id) || known.isConstWithoutExceptions(id)
          : callee.hasAttr<clang::ConstAttr>() && !callee.hasBody();
@@ -170,17 +177,36 @@ Place Lowerer::call(const clang::CallExpr& call) {
 
 Place Lowerer::construct(const clang::CXXConstructExpr& construction) {
   const clang::CXXConstructorDecl* constructor = construction.getConstructor();
-  const ir::Type type = type_of(construction.getType());
   std::vector<Place> arguments;
   for (const clang::Expr* argument : construction.arguments()) arguments.push_back(evaluate(argument));
   if (constructor->isTrivial()) {
-    return temporary(&construction, arguments.empty() ? opaque(&construction, type) : read(arguments[0]));
+    return temporary(&construction, arguments.empty() ? zero_of(construction.getType()) : read(arguments[0]));
   }
   const clang::FunctionDecl* definition = inlinable(constructor);
   if (!definition || definition->getNumParams() != arguments.size())
     return hidden_call(construction, {construction.getArgs(), construction.getNumArgs()}, arguments);
-  inlined(construction, *definition, local_address(), arguments);
-  return temporary(&construction, opaque(&construction, type));
+  const Place object = new_local(&construction, &construction, construction.getType());
+  inlined(construction, *definition, object.value, arguments);
+  return temporary(&construction, read(object));
+}
+
+void Lowerer::initialise(const clang::CXXConstructorDecl& constructor, Value object) {
+  for (const clang::CXXCtorInitializer* start : constructor.inits()) {
+    const clang::Expr* given = start->getInit();
+    const Place source = evaluate(given);
+    const clang::CXXRecordDecl* base =
+        start->isBaseInitializer() ? start->getBaseClass()->getAsCXXRecordDecl() : nullptr;
+    if (!splits_.contains(object) || start->isIndirectMemberInitializer()) {
+      nest_.escaping.insert(nest_.escaping.end(), {object, given->isGLValue() ? address(source) : read(source)});
+    } else if (const clang::FieldDecl* field = start->getMember()) {
+      write(memory(given, field->getType(), offset(object, static_cast<long>(context_.getFieldOffset(field) / 8))),
+            read(source));
+    } else {
+      const long at =
+          base ? context_.getASTRecordLayout(constructor.getParent()).getBaseClassOffset(base).getQuantity() : 0;
+      write(memory(given, given->getType(), offset(object, at)), read(source));
+    }
+  }
 }
 
 Place Lowerer::inlined(const clang::Expr& call, const clang::FunctionDecl& callee, Value object,
@@ -189,12 +215,7 @@ Place Lowerer::inlined(const clang::Expr& call, const clang::FunctionDecl& calle
   frames_.push_back({&callee, &call, guard(), object});
   path_.guard = graph_.truth(true);
   for (unsigned k = 0; k < arguments.size(); ++k) bind(callee.getParamDecl(k), arguments[k]);
-  if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&callee)) {
-    for (const clang::CXXCtorInitializer* start : constructor->inits()) {
-      const Place given = evaluate(start->getInit());
-      nest_.escaping.push_back(start->getInit()->isGLValue() ? address(given) : read(given));
-    }
-  }
+  if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&callee)) initialise(*constructor, object);
   statement(callee.getBody());
   const std::vector<Return> returns = std::move(frames_.back().returns);
   std::vector<Path> ends;
@@ -219,7 +240,7 @@ Place Lowerer::inlined(const clang::Expr& call, const clang::FunctionDecl& calle
                      std::make_shared<Place>(exit.result),
                      std::make_shared<Place>(*result)};
     } else {
-      result = temporary(&call, graph_.select(exit.path.guard, read(exit.result), read(*result)));
+      result = temporary(&call, either_value(exit.path.guard, read(exit.result), read(*result)));
     }
   }
   if (result) result->origin = &call;

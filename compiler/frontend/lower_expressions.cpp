@@ -68,8 +68,8 @@ Place Lowerer::evaluate(const clang::Expr* expression) {
   Place place = evaluate_kind(expression);
   --depth_;
   // Arithmetic on types that the graph does not describe.
-  if (place.kind == Place::kTemporary && place.value->op == Op::kOpaque && !expression->getType()->isVoidType() &&
-      !nest_.inexact) {
+  if (place.kind == Place::kTemporary && place.value->op == Op::kOpaque && !aggregates_.contains(place.value) &&
+      !expression->getType()->isVoidType() && !nest_.inexact) {
     nest_.inexact = site(expression);
   }
   return place;
@@ -131,8 +131,9 @@ Place Lowerer::evaluate_kind(const clang::Expr* expression) {
   if (const auto* made = llvm::dyn_cast<clang::MaterializeTemporaryExpr>(expression)) {
     const Value content = value(made->getSubExpr());
     if (is_scalar(made->getType()) && made->getType().isConstQualified()) return temporary(expression, content);
-    nest_.escaping.push_back(content);
-    return memory(expression, made->getType(), local_address());
+    Place storage = new_local(made, expression, made->getType());
+    write(storage, content);
+    return storage;
   }
   if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(expression);
       lambda && !lessons_.hides && captures_in_place(*lambda)) {
@@ -142,7 +143,7 @@ Place Lowerer::evaluate_kind(const clang::Expr* expression) {
   if (llvm::isa<clang::CXXThisExpr>(expression)) return temporary(expression, frames_.back().object);
   if (llvm::isa<clang::StringLiteral>(expression)) return memory(expression, expression->getType(), local_address());
   if (llvm::isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr, clang::ImplicitValueInitExpr>(expression)) {
-    return temporary(expression, graph_.constant(type, 0));
+    return temporary(expression, zero_of(expression->getType()));
   }
   if (llvm::isa<clang::FloatingLiteral, clang::ImaginaryLiteral, clang::IntegerLiteral>(expression)) {
     return temporary(expression, opaque(expression, type));
@@ -154,9 +155,12 @@ Place Lowerer::evaluate_kind(const clang::Expr* expression) {
       const auto* given = llvm::cast_or_null<clang::Expr>(part);
       if (given) parts.push_back(given->isGLValue() ? address(evaluate(given)) : value(given));
     }
-    if (!expression->isGLValue()) return temporary(expression, opaque(expression, type, parts));
-    llvm::append_range(nest_.escaping, parts);
-    return memory(expression, expression->getType(), local_address());
+    const auto* list = llvm::dyn_cast<clang::InitListExpr>(expression);
+    const Value whole = list ? listed(*list, parts) : parts[0];
+    if (!expression->isGLValue()) return temporary(expression, whole);
+    Place storage = new_local(expression, expression, expression->getType());
+    write(storage, whole);
+    return storage;
   }
   if (const auto* block = llvm::dyn_cast<clang::StmtExpr>(expression); block && !block->getSubStmt()->body_empty()) {
     const auto* last = llvm::dyn_cast<clang::Expr>(block->getSubStmt()->body_back());
@@ -184,7 +188,10 @@ Place Lowerer::unknown(const clang::Stmt* statement) {
         (surroundings_.declared_in_nest(named) && !owned_.contains(named) && !llvm::is_contained(indices_, named)))
       return true;
     const Place place = variable(named->getCanonicalDecl(), reference);
-    if (place.kind == Place::kMemory) return true;
+    if (place.kind == Place::kMemory) {
+      nest_.escaping.push_back(place.value);
+      return true;
+    }
     const Value old = read(place);
     nest_.escaping.push_back(old);
     const auto* user = trail.size() > 1 ? llvm::dyn_cast<clang::CastExpr>(trail[trail.size() - 2]) : nullptr;
@@ -345,7 +352,11 @@ Place Lowerer::member(const clang::MemberExpr& access) {
   }
   const auto* field = llvm::dyn_cast<clang::FieldDecl>(access.getMemberDecl());
   if (!field) return unknown(&access);
-  const Place whole = evaluate(access.getBase());
+  Place whole = evaluate(access.getBase());
+  if (whole.kind == Place::kTemporary && aggregates_.contains(whole.value)) {  // As C has it, in `f(x).member`.
+    const Value content = whole.value;
+    write(whole = new_local(&access, &access, access.getBase()->getType()), content);
+  }
   const Value object = access.isArrow() ? read(whole) : address(whole);
   if (field->isBitField()) {
     // A bit-field shares bytes with its neighbours, so the access is taken to be of the whole record.
@@ -367,7 +378,7 @@ Place Lowerer::choose(const clang::ConditionalOperator& choice) {
   std::optional<Place> first, second;
   branch(chosen, [&] { first = evaluate(choice.getTrueExpr()); }, [&] { second = evaluate(choice.getFalseExpr()); });
   if (!first || !second) return first ? *first : *second;
-  if (!choice.isGLValue()) return temporary(&choice, graph_.select(chosen, read(*first), read(*second)));
+  if (!choice.isGLValue()) return temporary(&choice, either_value(chosen, read(*first), read(*second)));
   return {Place::kChoice,
           choice.getType(),
           &choice,

@@ -43,11 +43,9 @@ void Lowerer::restore(const Checkpoint& saved) {
 
 void Lowerer::loop(const LoopParts& parts) {
   const Checkpoint saved = checkpoint();
-  const std::set<Value> safe_roots = safe_roots_;
   ++loops_open_;
   if (!unroll(parts)) {
-    restore(saved);
-    safe_roots_ = safe_roots;
+    restore(saved);  // What the first iterations have shown to exist still does.
     summarise(parts);
   }
   --loops_open_;

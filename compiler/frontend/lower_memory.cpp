@@ -202,7 +202,7 @@ Value Lowerer::read(const Place& place) {
   }
   Value first = nullptr, second = nullptr;
   branch(place.value, [&] { first = read(*place.first); }, [&] { second = read(*place.second); });
-  return first && second ? graph_.select(place.value, first, second) : first ? first : second;
+  return first && second ? either_value(place.value, first, second) : first ? first : second;
 }
 
 // Whether reading here where the nest begins is sure not to fault.
@@ -220,6 +220,8 @@ Value Lowerer::load(const Place& place) {
   const bool is_part = place.origin && place.origin->refersToBitField();
   const ir::Type type = type_of(is_part ? place.origin->getType() : place.type);
   const Value at = place.value;
+  if (const Value listed = is_part ? nullptr : load_leaves(place)) return listed;
+  if (const Variable part = part_at(place)) return read({Place::kVariable, place.type, place.origin, part});
   if (ir::root_of(at)->op == Op::kLocal) return opaque(place.origin, type, {at});
   if (!is_part && type.kind != ir::Type::kOther && !place.type.isVolatileQualified()) {
     if (at->invariant && (fetched_.contains(at) || may_fetch(at)) && !lessons_.unfetched.contains(place.origin) &&
@@ -262,9 +264,17 @@ void Lowerer::write(const Place& place, Value value) {
     where.text = index->second->getNameAsString();
     throw Refusal{Reason::kIndexAssigned, where};
   }
+  if (place.kind == Place::kMemory && store_leaves(place, value)) return;
+  if (const Variable part = place.kind == Place::kMemory ? part_at(place) : nullptr) {
+    const auto row = row_parts_.find(part);
+    if (row != row_parts_.end() && (headers_.size() != row->second.second || !spent_.empty()))
+      throw Refusal{Reason::kRowVariable, row->second.first};
+    path_.variables[part] = value;
+    return;
+  }
   if (root->op == Op::kLocal) {
     nest_.escaping.insert(nest_.escaping.end(), {at, value, guard()});
-    if (!nest_.inexact) nest_.inexact = site(place.origin);
+    if (!nest_.inexact && place.origin) nest_.inexact = site(place.origin);
     return;
   }
   // Later cells would follow a pointer that the checks, made where the nest begins, never saw.

@@ -47,6 +47,7 @@ ir::Nest Lowerer::run(const std::vector<Level>& levels) {
     throw Restart{};
   }
   relearn_fetches();
+  require_splits_contained();
   collect_scalars(*levels.front().loop);
   return std::move(nest_);
 }

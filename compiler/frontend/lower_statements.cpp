@@ -69,7 +69,7 @@ void Lowerer::declare(const clang::DeclStmt& declaration, Variable variable) {
        array = context_.getAsVariableArrayType(array->getElementType())) {
     nest_.escaping.push_back(value(array->getSizeExpr()));
   }
-  bind(variable, start ? evaluate(start) : temporary(nullptr, graph_.constant(type_of(variable->getType()), 0)));
+  bind(variable, start ? evaluate(start) : temporary(nullptr, zero_of(variable->getType())));
 }
 
 // Gives a local variable or a parameter its first value.
@@ -82,8 +82,8 @@ void Lowerer::bind(Variable variable, const Place& source) {
     const Value first = path_.variables[variable] = read(source);
     if (in_cell_text() && !first->invariant) nest_.names.emplace(first, variable->getNameAsString());
   } else {
-    nest_.escaping.push_back(read(source));
-    places_[variable] = memory(source.origin, type, local_address());
+    const Value first = read(source);
+    write(places_[variable] = new_local(variable, source.origin, type), first);
   }
 }
 

@@ -63,6 +63,13 @@ void Lowerer::declare_for_row(const clang::DeclStmt& declaration, const ir::Exce
     } else if (type->isReferenceType()) {
       if (place->second.kind != Place::kMemory || ir::depends_on(place->second.value, is_local)) throw refusal;
       scalar.form = ir::Scalar::kReference;
+    } else if (const auto split = splits_.find(place->second.value); split != splits_.end()) {
+      if (!type->isRecordType()) unsplit(split->first);
+      for (const auto& [at, part] : split->second.parts) {
+        if (ir::depends_on(path_.variables[part], is_local)) throw refusal;
+        row_parts_[part] = {refusal.site, headers_.size()};
+      }
+      scalar.form = ir::Scalar::kRecord;
     } else {
       const clang::QualType element = context_.getBaseElementType(type);
       if (part_ != ir::Part::kPrologue || !element->isArithmeticType() || element.hasQualifiers() ||

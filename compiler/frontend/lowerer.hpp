@@ -20,6 +20,7 @@ struct Lessons {
   llvm::MapVector<Variable, int> tracked;
   std::set<const clang::Expr*> unfetched;  ///< Loads from invariant addresses in arrays that the nest writes.
   std::set<Variable> in_memory;            ///< The cell's own scalars whose address it takes.
+  std::set<const void*> unsplit;           ///< The declarations and expressions whose storage must stay in one piece.
   bool hides = false;                      ///< Code that is not seen may be handed one of the cell's closures.
 };
 struct Restart {};
@@ -153,6 +154,7 @@ class Lowerer {
 
   // lower_calls.cpp
   Place call(const clang::CallExpr& call);
+  void initialise(const clang::CXXConstructorDecl& constructor, Value object);
   Place construct(const clang::CXXConstructExpr& construction);
   Value builtin(const clang::CallExpr& call, const clang::FunctionDecl& callee);
   const clang::FunctionDecl* inlinable(const clang::FunctionDecl* callee, const clang::Expr* object = nullptr) const;
@@ -161,6 +163,29 @@ class Lowerer {
                 const std::vector<Place>& arguments);
   Place hidden_call(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> given,
                     const std::vector<Place>& arguments);
+
+  // lower_aggregates.cpp
+  struct Leaf {
+    long offset;
+    clang::QualType type;
+  };
+  struct Split {
+    const void* owner;
+    std::map<long, Variable> parts;  ///< By offset.
+  };
+  bool add_leaves(clang::QualType type, long at, std::vector<Leaf>& leaves) const;
+  [[nodiscard]] std::optional<std::vector<Leaf>> leaves_of(clang::QualType type) const;
+  Value aggregate(clang::QualType type, std::vector<Value> parts);
+  Value zero_of(clang::QualType type);
+  Value either_value(Value condition, Value a, Value b);
+  Value listed(const clang::InitListExpr& list, const std::vector<Value>& parts);
+  Place new_local(const void* owner, const clang::Expr* origin, clang::QualType type);
+  [[noreturn]] void unsplit(Value root);
+  Variable part_at(const Place& place);
+  Place leaf_of(const Place& whole, const Leaf& leaf);
+  Value load_leaves(const Place& place);
+  bool store_leaves(const Place& place, Value value);
+  void require_splits_contained();
 
   // lower_memory.cpp
   [[nodiscard]] ir::Type type_of(clang::QualType type) const;
@@ -222,6 +247,10 @@ class Lowerer {
   /// Addresses of objects that certainly exist, and of their members.
   std::set<Value> safe_roots_;
   std::map<Value, Variable> index_addresses_;
+  std::map<Value, Split> splits_;  ///< By address.
+  std::set<Value> aggregates_;     ///< Opaque values whose arguments are their scalars, in order.
+  /// The parts of a struct that a prologue declares, with its site and the number of loops around it.
+  std::map<Variable, std::pair<ir::Site, std::size_t>> row_parts_;
   bool hides_ = false;                         ///< Something unseen has been met.
   long assignments_ = 0;                       ///< To tracked variables.
   std::map<const clang::Expr*, Value> given_;  ///< Expressions that are not to be evaluated, and their values.

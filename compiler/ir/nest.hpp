@@ -117,7 +117,7 @@ struct Passage {
 
 /// A variable that outlives a cell: one from outside that the nest assigns, or one that a prologue declares.
 struct Scalar {
-  enum Form { kValue, kStorage, kReference };
+  enum Form { kValue, kStorage, kReference, kRecord };  ///< The last is a struct that only its prologue assigns.
 
   Site site;  ///< Its text is the name.
   Type type;
@@ -180,6 +180,7 @@ struct Nest {
   /// The first thing in the cell that may touch memory unseen.
   std::optional<Refusal> hidden;
   std::optional<Site> may_throw;  ///< The first such thing that may throw a C++ exception.
+  std::optional<Site> assertion;  ///< The first thing that may end the program.
   /// The first thing in the cell that the graph does not describe exactly.
   std::optional<Site> inexact;
   /// The name that the user gave a value.

@@ -70,6 +70,7 @@ enum class Reason {
   kNeedsRuntime,
   // The nest runs on threads, but not on lanes.
   kNoLaneForm,
+  kAssertion,
   kPromised,
   kNoRowRecurrence,
   kRowsDepend,

@@ -146,6 +146,7 @@ struct Scan {
 struct Schedule {
   std::vector<Value> firsts;  ///< Of each index, as a `long`.
   std::vector<Value> counts;  ///< Of each loop's iterations. An inner count may be evaluated only if the outer are > 0.
+  std::map<long, long> least_counts;  ///< By axis, where it takes more than one iteration to make the checks safe.
   std::optional<Ragged> ragged;
   std::vector<Role> roles;  ///< For each scalar.
   std::vector<Check> checks;

@@ -82,7 +82,8 @@ Schedule prove(const ir::Nest& nest, const Space& space, Schedule schedule) {
 
 // No promise can be true of cells that all may write the same elements, so the user has overlooked them.
 void require_no_shared_element(const ir::Nest& nest) {
-  const auto is_data = [](ir::Value value) { return value->op == ir::Op::kLoad || value->op == ir::Op::kOpaque; };
+  // What a load gives is the same for all cells if its address is.
+  const auto is_data = [](ir::Value value) { return value->op == ir::Op::kOpaque || value->op == ir::Op::kCarried; };
   const auto is_index = [](ir::Value value) { return value->op == ir::Op::kIndex; };
   const auto is_counter = [](ir::Value value) { return value->op == ir::Op::kInnerIndex; };
   for (const ir::Access& access : nest.accesses) {
@@ -91,7 +92,8 @@ void require_no_shared_element(const ir::Nest& nest) {
     if (std::ranges::any_of(place, is_index) || std::ranges::any_of(place, is_data)) continue;
     // A guard such as `i == n - 1 && j == m - 1` may pick one cell; a test of an inner loop does not.
     const auto stops = [&](ir::Value value) {
-      return is_data(value) || (!value->args.empty() && std::ranges::any_of(value->args, is_counter));
+      return is_data(value) || value->op == ir::Op::kLoad ||
+             (!value->args.empty() && std::ranges::any_of(value->args, is_counter));
     };
     if (std::ranges::none_of(ir::reachable({access.guard}, stops), is_index))
       throw Refusal{Reason::kSameElement, access.site};

@@ -215,6 +215,8 @@ class Finder {
     Reference reference{k, {}, {}};
     if (const std::optional<RingPlace> place = rings_.place_of(access.address)) {
       home = {table_like({-1, 0, place->ring}), nullptr};
+      long& least = found_.least_counts[place->turn.variables()[0]->integer];
+      least = std::max(least, std::ssize(place->ring));
       reference = {k, place->offset, {}, {place->turn}};
     } else {
       if (!home.root->invariant) home = {table_of(home.root, reference.rows), nullptr};

@@ -41,6 +41,7 @@ struct Table {
 struct Arrays {
   std::vector<Array> arrays;
   std::vector<Table> tables;
+  std::map<long, long> least_counts;  ///< By axis: the iterations that a whole turn of each ring takes.
   /// The first access that is not in an array because nothing can be said of it.
   std::optional<ir::Refusal> left_out;
 };

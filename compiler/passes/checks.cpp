@@ -24,6 +24,7 @@ class Checker {
     for (const Table& table : found.tables)
       schedule.tables.push_back(table.array < 0 ? ir::RowTable{.dimensions = {}, .ring = table.ring}
                                                 : rows_in(arrays[table.array], extents[table.array], table.member));
+    schedule.least_counts = found.least_counts;
     std::set<std::size_t> in_regions;
     for (std::size_t k = 0; k < arrays.size(); ++k) {
       if (!arrays[k].written || extents[k].untouched) continue;

@@ -149,6 +149,7 @@ std::variant<Refusal, ir::LanePlan> plan_for(const ir::Nest& nest, std::optional
 std::variant<Refusal, ir::LanePlan> plan_lanes(const ir::Nest& nest, const Findings& findings, Algebra& algebra) {
   if (nest.has_inner_loop || !nest.may_use_statics)
     return Refusal{Reason::kNoLaneForm, nest.inexact.value_or(nest.directive.site)};
+  if (nest.assertion) return Refusal{Reason::kAssertion, *nest.assertion};
   for (const ir::Scalar& scalar : nest.scalars) {
     if (scalar.form == ir::Scalar::kStorage && (scalar.read_later || scalar.declared_in_nest))
       return Refusal{Reason::kNoLaneForm, scalar.site};

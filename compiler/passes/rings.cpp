@@ -1,8 +1,10 @@
 #include "passes/rings.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "ir/substitute.hpp"
+#include "passes/guards.hpp"
 #include "swell/abi.h"
 
 namespace swell::passes {
@@ -29,49 +31,75 @@ Value with_fetches(ir::Graph& graph, Value address) {
 
 }  // namespace
 
-std::optional<Rings::Phases> Rings::phases_of(Value address) {
+std::optional<Rings::Turns> Rings::turns_of(Value address) const {
   ir::Graph& graph = *nest_.graph;
   std::vector<Value> residues = ir::reachable({address}, period_of);
   std::erase_if(residues, [](Value part) { return period_of(part) == 0; });
   if (residues.empty()) return std::nullopt;
   const long period = period_of(residues[0]);
   Algebra trial(nest_);
-  Phases phases;
-  std::vector<long> shifts;
-  for (const Value residue : residues) {
-    const Polynomial turn = trial.congruent(residue->args[0]);
-    phases.clock = turn - shifts.emplace_back(turn.constant_term());
-    if (period_of(residue) != period || !(phases.clock - trial.congruent(residues[0]->args[0])).as_constant())
-      return std::nullopt;
-  }
-  const std::vector<Value> indices = phases.clock.variables();
+  const Polynomial first = trial.congruent(residues[0]->args[0]);
+  Turns turns{first - first.constant_term(), {}, {}};
+  const std::vector<Value> indices = turns.clock.variables();
   if (indices.size() != 1 || indices[0]->op != Op::kIndex || indices[0] == space_.axes.back().index ||
-      std::abs(phases.clock.coefficient(indices[0]).as_constant().value_or(0) *
-               space_.axes[indices[0]->integer].step) != 1)
+      std::abs(turns.clock.coefficient(indices[0]).as_constant().value_or(0) * space_.axes[indices[0]->integer].step) !=
+          1)
     return std::nullopt;
+  std::vector<ir::Replacements> values(period);
+  for (const Value residue : residues) {
+    const std::optional<long> shift = (trial.congruent(residue->args[0]) - turns.clock).as_constant();
+    if (period_of(residue) != period || !shift) return std::nullopt;
+    for (long phase = 0; phase < period; ++phase)
+      values[phase][residue] = graph.constant(residue->type, ((phase + *shift) % period + period) % period);
+    // C's remainder of a negative number is negative, and 3 does not divide the size of a type.
+    if (residue->op == Op::kRemainder && (residue->type.kind == ir::Type::kSigned || period == 3))
+      turns.assumptions.insert(turns.assumptions.end(), {{turns.clock + *shift, residue->type},
+                                                         {turns.clock + *shift, {ir::Type::kUnsigned, 8}}});
+  }
+  for (const ir::Replacements& phase : values)
+    turns.addresses.push_back(with_fetches(graph, ir::substitute(graph, address, phase)));
+  return turns;
+}
 
-  std::vector<Value> addresses;
-  for (long phase = 0; phase < period; ++phase) {
-    ir::Replacements values;
-    for (std::size_t k = 0; k < residues.size(); ++k)
-      values[residues[k]] = graph.constant(residues[k]->type, ((phase + shifts[k]) % period + period) % period);
-    const Value fixed = addresses.emplace_back(with_fetches(graph, ir::substitute(graph, address, values)));
+// Whether a whole turn of the ring is sure to read this pointer. Where rows may be empty, any one cell must read it.
+bool Rings::is_sure_to_read(Value fetch) const {
+  const auto is_it = [&](Value address) { return address == fetch->args[0]; };
+  std::set<std::size_t> phases;
+  std::size_t period = 0;
+  for (const ir::Access& load : nest_.accesses) {
+    if (load.type != ir::kPointer || load.is_store) continue;
+    if (load.value == fetch) return true;
+    std::vector<Value> guards;
+    for (const ir::Access& other : nest_.accesses) {
+      if (other.address == load.address) guards.push_back(other.guard);
+    }
+    const std::optional<Turns> turns = exhaustive(guards) ? turns_of(load.address) : std::nullopt;
+    if (!turns || std::ranges::none_of(turns->addresses, is_it)) continue;
+    if (!space_.row || load.part != ir::Part::kCell) return true;
+    period = turns->addresses.size();
+    phases.insert(std::ranges::find_if(turns->addresses, is_it) - turns->addresses.begin());
+  }
+  return period > 0 && phases.size() == period;
+}
+
+std::optional<Rings::Phases> Rings::phases_of(Value address) {
+  const std::optional<Turns> turns = turns_of(address);
+  if (!turns) return std::nullopt;
+  const Value index = turns->clock.variables()[0];
+  Algebra trial(nest_);
+  for (const Value fixed : turns->addresses) {
+    const Value root = ir::root_of(fixed);
     const Polynomial offset = trial.offset(fixed);
-    if (!ir::root_of(fixed)->invariant || !(offset - trial.offset(addresses[0])).invariant() ||
-        !offset.coefficient(indices[0]).is_zero())
+    if (!root->invariant || (root->op == Op::kFetch && !is_sure_to_read(root)) ||
+        !(offset - trial.offset(turns->addresses[0])).invariant() || !offset.coefficient(index).is_zero())
       return std::nullopt;
   }
-  for (const Value fixed : addresses) {
+  Phases phases{turns->clock, {}, {}};
+  for (const Value fixed : turns->addresses) {
     phases.roots.push_back(ir::root_of(fixed));
     phases.offsets.push_back(algebra_.offset(fixed));
   }
-  // C's remainder of a negative number is negative, and 3 does not divide the size of a type.
-  for (std::size_t k = 0; k < residues.size(); ++k) {
-    if (residues[k]->op == Op::kRemainder && (residues[k]->type.kind == ir::Type::kSigned || period == 3)) {
-      algebra_.assume(phases.clock + shifts[k], residues[k]->type);
-      algebra_.assume(phases.clock + shifts[k], {ir::Type::kUnsigned, 8});
-    }
-  }
+  for (const Assumption& assumption : turns->assumptions) algebra_.assume(assumption.polynomial, assumption.type);
   return phases;
 }
 

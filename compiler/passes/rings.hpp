@@ -29,6 +29,15 @@ class Rings {
     std::vector<Polynomial> offsets;
   };
 
+  /// The same before the addresses are taken apart.
+  struct Turns {
+    Polynomial clock;
+    std::vector<ir::Value> addresses;
+    std::vector<Assumption> assumptions;
+  };
+
+  [[nodiscard]] std::optional<Turns> turns_of(ir::Value address) const;
+  [[nodiscard]] bool is_sure_to_read(ir::Value fetch) const;
   std::optional<Phases> phases_of(ir::Value address);
 
   const ir::Nest& nest_;

@@ -194,7 +194,7 @@ std::vector<Search> find_searches(const ir::Nest& nest, const Space& space, cons
   std::vector<Search> searches;
   for (const ir::InnerLoop& loop : nest.inner_loops) {
     try {
-      if (nest.rank() > 1) searches.push_back(Finder(nest, space, found, loop).run());
+      if (nest.rank() > 1 && !nest.assertion) searches.push_back(Finder(nest, space, found, loop).run());
     } catch (const Unsuitable&) {  // NOLINT(bugprone-empty-catch): each cell runs the whole loop.
     }
   }

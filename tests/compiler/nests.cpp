@@ -69,7 +69,7 @@ void expect_serial_answers(const Host& host, const std::vector<Nest>& nests, con
                          "-o"};
   const auto build = [&](Command command, const std::string& output) {
     command.insert(command.end(), flags.begin(), flags.end());
-    command.push_back(output);
+    command.insert(command.end(), {output, is_cxx ? "-std=c++20" : "-std=gnu11"});
     return folder.run(command, host.environment());
   };
   ASSERT_TRUE(build({is_cxx ? host.cxx : host.cc}, "serial").ok());

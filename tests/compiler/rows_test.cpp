@@ -215,7 +215,12 @@ const std::vector<Nest> runtime_nests = {
 const char* const kTemplates = R"(
 #include <algorithm>
 #include <array>
+#include <cassert>
+#include <span>
 #include <vector>
+struct Image { unsigned* cells; int width; std::span<unsigned> row(int i) const { return {cells + i * width, (size_t)width}; } };
+static unsigned element(Image image, std::array<int, 2> at) { return image.cells[at[0] * image.width + at[1]]; }
+struct Step { int score = 0, length = 0; Step() = default; explicit Step(int first) : score(first) {} };
 template <class T> struct Table {
   T* cells; int width;
   T& operator()(int i, int j) const { return cells[i * width + j]; }
@@ -256,6 +261,24 @@ const std::vector<Nest> cxx_nests = {
       const auto mix = [weight](unsigned p, unsigned q) { return p * weight + q; };
       #pragma acc wavefront(2)
       GRID at(i, j) += mix(at(i - 1, j), at(i, j - 1));)"},
+    {"views_by_value", kLanes, R"(const Image image{u, n + 1};
+      #pragma acc wavefront(2)
+      ROWS {
+        const std::span<unsigned> row = image.row(i);
+        COLUMNS row[j] += image.row(i - 1)[j] * 3 + element(image, {i, j - 1}) + *(row.begin() + j + 1);
+      })"},
+    {"structs_by_value", kLanes, R"(std::vector<Step> v(SIZE / 10);
+      #pragma acc wavefront(2)
+      GRID {
+        const Step ways[3] = {AT(v, -1, 0), AT(v, 0, -1), Step(AT(h, 0, 0))};
+        Step best = ways[0];
+        for (int k = 1; k < 3; k++) best = ways[k].score > best.score ? ways[k] : best;
+        best.length++; best.score -= 3;
+        AT(v, 0, 0) = best;
+      }
+      add(v.data(), v.size() * sizeof(Step));)"},
+    {"asserting", kThreads,
+     "#pragma acc wavefront(2)\nGRID { assert(AT(h, 0, -1) >= 0); AT(h, 0, 0) = (AT(h, 0, -1) + AT(h, -1, 0)) % 99; }"},
     {"generic_lambda", kLanes, R"(const auto sweep = [&](auto* v) {
       #pragma acc wavefront(2)
         GRID AT(v, 0, 0) += AT(v, -1, 0) * 3 + AT(v, 0, -1);
