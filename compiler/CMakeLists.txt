@@ -15,7 +15,8 @@ add_library(swell_frontend STATIC
   frontend/host_macros.cpp frontend/instances.cpp frontend/liveness.cpp frontend/lower_aggregates.cpp
   frontend/lower_calls.cpp
   frontend/lower_expressions.cpp frontend/lower_headers.cpp frontend/lower_loops.cpp frontend/lower_memory.cpp
-  frontend/lower_nest.cpp frontend/lower_statements.cpp frontend/lower_variables.cpp frontend/recorder.cpp
+  frontend/lower_nest.cpp frontend/lower_stand_ins.cpp
+  frontend/lower_statements.cpp frontend/lower_variables.cpp frontend/recorder.cpp
   frontend/sites.cpp frontend/structure.cpp frontend/surroundings.cpp frontend/walk.cpp)
 target_include_directories(swell_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(swell_frontend PRIVATE

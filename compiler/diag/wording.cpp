@@ -92,9 +92,6 @@ Wording pattern_of(Reason reason) {
     case Reason::kHiddenConstruct: return {"Swell cannot follow what '{0}' does", SWELL_PROMISE};
     case Reason::kUnknownAddress:
       return {"which element '{0}' touches is not known before the nest runs", SWELL_PROMISE};
-    case Reason::kGuardedRow:
-      return {"which row pointers '{0}' reads depends on data, so they cannot be checked beforehand",
-              "read the pointer outside the condition, or before the innermost loop"};
     case Reason::kUnknownExtent:
       return {"'{0}' may read what '{1}' writes, as its index is not known before the nest runs",
               "if the arrays never overlap, declare both pointers 'restrict'"};

@@ -133,8 +133,20 @@ void print_piece(Printer& printer, const Rewrite& rewrite, const std::string& ro
 
 }  // namespace
 
+std::string Rewrite::text_of(const ir::Excerpt& excerpt) const {
+  std::string result;
+  std::size_t done = excerpt.begin;
+  for (const auto& [begin, rename] : nest.renames) {
+    if (begin < done || begin >= excerpt.end) continue;
+    result.append(text.substr(done, begin - done)).append(rename.second);
+    result.append(std::ranges::count(text.substr(begin, rename.first - begin), '\n'), '\n');
+    done = rename.first;
+  }
+  return result.append(text.substr(done, excerpt.end - done));
+}
+
 void Rewrite::copy(Printer& printer, const ir::Excerpt& excerpt) const {
-  const std::string_view statement = text.substr(excerpt.begin, excerpt.end - excerpt.begin);
+  const std::string statement = text_of(excerpt);
   printer.verbatim(excerpt.site, statement);
   if (!statement.ends_with(';')) printer.line(";");
 }

@@ -21,7 +21,9 @@ struct Rewrite {
   int vector_bytes;  ///< That the flags allow.
 
   [[nodiscard]] int rank() const { return nest.rank(); }
-  /// The user's text, as a statement.
+  /// The user's text, with the nest's renames.
+  [[nodiscard]] std::string text_of(const ir::Excerpt& excerpt) const;
+  /// The same, as a statement.
   void copy(Printer& printer, const ir::Excerpt& excerpt) const;
   /// The index on an axis at an iteration.
   [[nodiscard]] std::string index_at(int axis, const std::string& iteration) const;

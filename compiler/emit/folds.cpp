@@ -34,7 +34,7 @@ std::string start_of(const Rewrite& rewrite, const Scalar& scalar, const Role& r
   // A scalar that every row overwrites may have no value yet.
   const bool overwritten = role.fold == Fold::kNone || role.fold == Fold::kLast || role.fold == Fold::kFollows;
   const bool is_read = !scalar.declared_in_nest && (!scalar.passages[0].head || scalar.passages[0].step);
-  return role.fold == Fold::kSum || role.fold == Fold::kXor || (overwritten && !is_read) ? "0" : scalar.site.text;
+  return role.fold == Fold::kSum || role.fold == Fold::kXor || (overwritten && !is_read) ? "0" : scalar.name;
 }
 
 std::string folded(const Scalar& scalar, Fold fold, const std::string& x, const std::string& part) {
@@ -59,7 +59,7 @@ std::string folded(const Scalar& scalar, Fold fold, const std::string& x, const 
 }
 
 void fold_rows(Printer& printer, const Rewrite& rewrite, const Scalar& scalar, const Role& role) {
-  const std::string &name = scalar.site.text, part = fmt::format("swell_rows_{}[swell_k]", name);
+  const std::string &name = scalar.name, part = fmt::format("swell_rows_{}[swell_k]", name);
   std::string followers;
   for_each_scalar(rewrite, [&](const Scalar&, Name other, const Role& follows) {
     if (follows.leader == &scalar - rewrite.nest.scalars.data())
@@ -88,6 +88,9 @@ std::vector<ir::Value> fold_invariants(const Rewrite& rewrite) {
 }
 
 std::string allocate_rows(Printer& printer, const Rewrite& rewrite) {
+  for_each_scalar(rewrite, [&](const Scalar& scalar, Name name, const Role&) {
+    if (!scalar.source.empty()) printer.line("__typeof__({1}) {0} = {1};", name, scalar.source);
+  });
   declare_variable_types(printer, rewrite);
   std::vector<std::string> arrays;
   for_each_scalar(rewrite, [&](const Scalar& scalar, Name name, const Role& role) {
@@ -139,6 +142,9 @@ void finish_variables(Printer& printer, const Rewrite& rewrite) {
     if (role.fold == Fold::kLast) return printer.line("{0} = swell_rows_{0}[swell_row_count - 1];", name);
     fold_rows(printer, rewrite, scalar, role);
   });
+  for (const Scalar& scalar : rewrite.nest.scalars) {
+    if (!scalar.write_back.empty()) printer.line("{}", scalar.write_back);
+  }
   for (int axis = 0; axis < rewrite.rank(); ++axis) {
     const bool is_ragged = rewrite.schedule.ragged && axis + 1 == rewrite.rank();
     if (rewrite.nest.loops[axis].declared_outside) {

@@ -38,10 +38,11 @@ void print_table(Printer& printer, const ir::RowTable& table, std::size_t number
                         rows.size());
   }
   const std::string parents = table.parent < 0 ? "1" : fmt::format("swell_entries{}", table.parent);
-  std::string entries = parents, address = invariants(table.origin);
+  std::string last_stride = "0", entries = parents, address = invariants(table.origin);
   std::vector<std::pair<std::string, std::string>> ranges;
   for (const auto& [stride, subscripts] : table.dimensions) {
-    address += fmt::format(" + swell_s{} * {}", ranges.size(), invariants(stride));
+    last_stride = invariants(stride);
+    address += fmt::format(" + swell_s{} * {}", ranges.size(), last_stride);
     const auto& [least, greatest] = ranges.emplace_back(invariants(subscripts.least), invariants(subscripts.greatest));
     entries += fmt::format(" * ({1} < {0} ? 0 : {1} - {0} + 1)", least, greatest);
   }
@@ -53,14 +54,19 @@ void print_table(Printer& printer, const ir::RowTable& table, std::size_t number
   printer.open("for (swell_parent = 0; swell_parent < {}; swell_parent++)", parents);
   printer.line("const long swell_row = {};",
                table.parent < 0 ? "0" : fmt::format("swell_table{}[swell_parent]", table.parent));
-  for (std::size_t d = 0; d < ranges.size(); ++d) {
+  for (std::size_t d = 0; d + 1 < ranges.size(); ++d) {
     printer.line("long swell_s{};", d);
     printer.open("for (swell_s{0} = {1}; swell_s{0} <= {2}; swell_s{0}++)", d, ranges[d].first, ranges[d].second);
   }
-  printer.line("{}__builtin_memcpy(swell_table{} + swell_k, (const void*)(swell_row + {}), sizeof(long));",
-               table.parent < 0 ? "" : "if (swell_row) ", number, address);
-  printer.line("swell_k++;");
-  for (std::size_t d = 0; d < ranges.size() + 2; ++d) printer.close();
+  if (ranges.empty()) ranges.emplace_back("0", "0");
+  printer.line("const long swell_s{0} = {1}, swell_count = {2} < swell_s{0} ? 0 : {2} - swell_s{0} + 1;",
+               ranges.size() - 1, ranges.back().first, ranges.back().second);
+  printer.line(
+      "if ({} && !swell_read_rows(swell_table{} + swell_k, swell_row + {}, {}, swell_count, {:d})) swell_obstacle = "
+      "\"its row pointers cannot be read ahead\";",
+      table.parent < 0 ? "1" : "swell_row", number, address, last_stride, table.is_guarded);
+  printer.line("swell_k += swell_count;");
+  for (std::size_t d = 0; d <= ranges.size(); ++d) printer.close();
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ void open_lanes(Printer& printer) {
 
 void print_sums(Printer& printer, const Rewrite& rewrite, const ir::Scan& scan, const std::string& index) {
   const ir::Scalar& scalar = rewrite.nest.scalars[scan.scalar];
-  const std::string& name = scalar.site.text;
+  const std::string& name = scalar.name;
   const long bits = 8 * scalar.type.bytes;
   printer.line("swell_u{} swell_sums_{}[{}] __attribute__((aligned(64))), swell_total = (swell_u{}){};", bits, name,
                kBatch + 16, bits, name);

@@ -90,7 +90,7 @@ void print_skipping_body(Printer& printer, const Rewrite& rewrite) {
   ir::Excerpt rest = rewrite.nest.body;
   for (std::size_t k = 0; k < rewrite.schedule.searches.size(); ++k) {
     const Search& search = rewrite.schedule.searches[k];
-    printer.verbatim(rest.site, rewrite.text.substr(rest.begin, search.loop.body.begin - rest.begin));
+    printer.verbatim(rest.site, rewrite.text_of({rest.begin, search.loop.body.begin, {}}));
     printer.open("");
     print_skip(printer, rewrite, search, k);
     rewrite.copy(printer, search.loop.body);

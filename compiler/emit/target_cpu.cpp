@@ -47,7 +47,7 @@ std::string window_entry(Printer& printer, const Rewrite& rewrite, const Window&
   if (window.scalar < 0) {
     origin = invariants(window.centre.bytes.origin);
     strides = listed(window.centre.bytes.strides, invariants);
-  } else if (const std::string& name = rewrite.nest.scalars[window.scalar].site.text; window.kind == Window::kPerRow) {
+  } else if (const std::string& name = rewrite.nest.scalars[window.scalar].name; window.kind == Window::kPerRow) {
     origin = "swell_rows_" + name;
     strides = strides_by_row(rewrite, "1", window.type.bytes, 0);
   } else {

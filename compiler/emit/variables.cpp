@@ -10,7 +10,7 @@ using Name = const std::string&;
 // Only the host knows the type in the user's own terms, so it is asked for that of a block that repeats the
 // declarations.
 void declare_row_type(Printer& printer, const Rewrite& rewrite, const ir::Declaration& last, const Scalar& scalar) {
-  const std::string& name = scalar.site.text;
+  const std::string& name = scalar.name;
   printer.line("typedef __typeof__({}{}", scalar.form == Scalar::kStorage ? "*" : "",
                rewrite.unit.is_cxx ? "::swell_unqualified(" : "((void)0,");
   int blocks = 0, depth = 0;
@@ -60,13 +60,13 @@ void load_row_variables(Printer& printer, const Rewrite& rewrite, const Slot& sl
     if (declaration.is_timeless) rewrite.copy(printer, declaration.text);
     for (const int k : declaration.scalars) {
       const Scalar& scalar = rewrite.nest.scalars[k];
-      const std::string saved = fmt::format("{}{}[{}]", slot.prefix, scalar.site.text, slot.slot);
+      const std::string saved = fmt::format("{}{}[{}]", slot.prefix, scalar.name, slot.slot);
       switch (scalar.form) {
         case Scalar::kRecord:
-        case Scalar::kValue: printer.line("swell_type_{0} {0} = {1};", scalar.site.text, saved); break;
-        case Scalar::kReference: printer.line("__typeof__(*{1})& {0} = *{1};", scalar.site.text, saved); break;
+        case Scalar::kValue: printer.line("swell_type_{0} {0} = {1};", scalar.name, saved); break;
+        case Scalar::kReference: printer.line("__typeof__(*{1})& {0} = *{1};", scalar.name, saved); break;
         case Scalar::kStorage:
-          printer.line("swell_type_{0} {0}; __builtin_memcpy(&{0}, &{1}, sizeof {0});", scalar.site.text, saved);
+          printer.line("swell_type_{0} {0}; __builtin_memcpy(&{0}, &{1}, sizeof {0});", scalar.name, saved);
       }
     }
   }

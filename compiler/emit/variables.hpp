@@ -37,7 +37,7 @@ std::string address_of(const Rewrite& rewrite, const std::string& name);
 template <class Visit>
 void for_each_scalar(const Rewrite& rewrite, const Visit& visit) {
   for (std::size_t k = 0; k < rewrite.nest.scalars.size(); ++k)
-    visit(rewrite.nest.scalars[k], rewrite.nest.scalars[k].site.text, rewrite.schedule.roles[k]);
+    visit(rewrite.nest.scalars[k], rewrite.nest.scalars[k].name, rewrite.schedule.roles[k]);
 }
 
 }  // namespace swell::emit

@@ -88,8 +88,7 @@ Place Lowerer::new_local(const void* owner, const clang::Expr* origin, clang::Qu
   if (!leaves) return place;
   Split& split = splits_[place.value] = {owner, {}};
   for (const Leaf& leaf : *leaves) {
-    const Variable part = clang::VarDecl::Create(context_, context_.getTranslationUnitDecl(), {}, {},
-                                                 &context_.Idents.get("part"), leaf.type, nullptr, clang::SC_Auto);
+    const Variable part = new_variable("part", leaf.type);
     owned_.insert(split.parts[leaf.offset] = part);
     path_.variables[part] = graph_.constant(type_of(leaf.type), 0);
   }

@@ -65,7 +65,7 @@ Value Lowerer::value(const clang::Expr* expression) { return read(evaluate(expre
 
 Place Lowerer::evaluate(const clang::Expr* expression) {
   if (++depth_ > kDeepest || ++steps_ > kMostSteps) throw ir::Refusal{ir::Reason::kTooLarge, nest_.directive.site};
-  Place place = evaluate_kind(expression);
+  Place place = stand_in_for(expression, evaluate_kind(expression));
   --depth_;
   // Arithmetic on types that the graph does not describe.
   if (place.kind == Place::kTemporary && place.value->op == Op::kOpaque && !aggregates_.contains(place.value) &&

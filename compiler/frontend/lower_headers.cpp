@@ -64,6 +64,12 @@ const Expr* first_of(const clang::Stmt* start, Variable index) {
 
 }  // namespace
 
+// A loop that moves a pointer gets an index of its own, and the pointer a closed form in that.
+Lowerer::Header Lowerer::counted(const clang::ForStmt& loop) {
+  return {.index = new_variable("swell_turn" + std::to_string(nest_.rank()), context_.LongTy),
+          .other_steps = listed_in(loop.getInc())};
+}
+
 Lowerer::Header Lowerer::parts_of(const clang::ForStmt& loop) {
   if (!loop.getCond() || loop.getConditionVariable()) throw Refusal{Reason::kLoopForm, site(&loop)};
   Header header{.step = step_in_test(loop.getCond()), .other_steps = listed_in(loop.getInc())};
@@ -73,6 +79,7 @@ Lowerer::Header Lowerer::parts_of(const clang::ForStmt& loop) {
       return assigned_by(part) && mentions(loop.getCond(), assigned_by(part)->getNameAsString());
     });
     if (tested == header.other_steps.end()) throw Refusal{Reason::kLoopForm, site(&loop)};
+    if (assigned_by(*tested)->getType()->isPointerType()) return counted(loop);
     header.step = *tested;
     // What follows would see the next index.
     for (const Expr* later : llvm::make_range(tested + 1, header.other_steps.end())) {
@@ -101,7 +108,7 @@ ir::Loop Lowerer::start_loop(const clang::ForStmt& loop, const Header& header, c
   ir::Loop result;
   result.site = site_at(context_.getSourceManager(), loop.getBeginLoc(), index->getNameAsString());
   result.type_name = type.getUnqualifiedType().getAsString(context_.getPrintingPolicy());
-  result.declared_outside = !surroundings_.declared_in_nest(index);
+  result.declared_outside = header.first && !surroundings_.declared_in_nest(index);
   if (llvm::is_contained(indices_, index) || lessons_.tracked.contains(index))
     throw Refusal{Reason::kIndexAssigned, result.site};
   const auto start_index = [&] {
@@ -109,7 +116,7 @@ ir::Loop Lowerer::start_loop(const clang::ForStmt& loop, const Header& header, c
     const std::size_t accesses = nest_.accesses.size();
     const long assignments = assignments_;
     known_.clear();
-    result.first = path_.variables[index] = value(header.first);
+    result.first = path_.variables[index] = header.first ? value(header.first) : graph_.constant(ir::kLong, 0);
     // Something has read the value that this loop replaces, or the text that gives the first does more than that.
     if (read_from_outside_.contains(index) || assignments != assignments_ ||
         std::ranges::any_of(llvm::drop_begin(nest_.accesses, accesses), &ir::Access::is_store)) {
@@ -119,11 +126,11 @@ ir::Loop Lowerer::start_loop(const clang::ForStmt& loop, const Header& header, c
     dormant_.erase(index);
     begin_part(part);
   };
-  const auto* declaration = llvm::dyn_cast<clang::DeclStmt>(loop.getInit());
-  if (declaration ? declaration->isSingleDecl() : listed_in(loop.getInit()).size() == 1) {
-    start_index();
-    return result;
-  }
+  const auto* declaration = llvm::dyn_cast_or_null<clang::DeclStmt>(loop.getInit());
+  const bool sets_only_index =
+      header.first && (declaration ? declaration->isSingleDecl() : listed_in(loop.getInit()).size() == 1);
+  if (sets_only_index || !header.first) start_index();
+  if (sets_only_index || !loop.getInit()) return result;
   result.before = {copy_of(context_, loop.getInit(), nest, Standing::kInHeader)};
   for (const Expr* part : listed_in(loop.getInit()))
     assigned_by(part) == index ? start_index() : between_loops(part, {});
@@ -166,6 +173,7 @@ void Lowerer::finish_header(const clang::ForStmt& loop, const Header& header, ir
 
 // Null unless the step adds something to the index.
 Value Lowerer::stride_of(const Header& header) {
+  if (!header.step) return graph_.constant(ir::kLong, 1);
   if (const auto* step = llvm::dyn_cast<clang::UnaryOperator>(plain(header.step)))
     return graph_.constant(ir::kLong, step->isIncrementOp() ? 1 : -1);
   const auto* update = llvm::cast<BinaryOperator>(plain(header.step));

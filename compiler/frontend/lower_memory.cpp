@@ -75,6 +75,31 @@ Value Lowerer::opaque(const clang::Stmt* where, ir::Type type, std::vector<Value
   return graph_.fresh(Op::kOpaque, type, std::move(args));
 }
 
+Variable Lowerer::new_variable(const std::string& name, clang::QualType type) {
+  return clang::VarDecl::Create(context_, context_.getTranslationUnitDecl(), {}, {}, &context_.Idents.get(name), type,
+                                nullptr, clang::SC_Auto);
+}
+
+// What a constant array holds at a constant offset, such as a stencil's weight; otherwise null.
+Value Lowerer::tabulated(Value address, clang::QualType type) {
+  const auto table = tables_.find(ir::root_of(address));
+  if (table == tables_.end()) return nullptr;
+  long at = 0;
+  for (; address != table->first; address = address->args[0]) {
+    if (!ir::is_constant(address->args[1])) return nullptr;
+    at += address->args[1]->integer;
+  }
+  const clang::Expr* part = table->second;
+  for (const clang::InitListExpr* list = nullptr;
+       (list = llvm::dyn_cast<clang::InitListExpr>(part)) && list->getType()->isArrayType();) {
+    const long size = type_of(context_.getAsArrayType(list->getType())->getElementType()).bytes;
+    if (at < 0 || size == 0 || at / size >= list->getNumInits()) return nullptr;
+    part = list->getInit(at / size);
+    at %= size;
+  }
+  return at == 0 && part->isPRValue() && type_of(part->getType()) == type_of(type) ? folded(part) : nullptr;
+}
+
 Value Lowerer::local_address() { return graph_.fresh(Op::kLocal, ir::kPointer); }
 
 void Lowerer::hide(Reason reason, const clang::Stmt* where) {
@@ -151,6 +176,9 @@ Value Lowerer::outer_address(Variable variable) {
     nest_.objects[symbol] = {open_ended ? 0 : type_of(variable->getMostRecentDecl()->getType()).bytes,
                              type.isConstantStorage(context_, true, true), false};
   }
+  if (nest_.objects.contains(symbol) && nest_.objects[symbol].constant && variable->getAnyInitializer() &&
+      !variable->isWeak())
+    tables_[symbol] = variable->getAnyInitializer();
   safe_roots_.insert(symbol);
   return symbol;
 }
@@ -158,6 +186,7 @@ Value Lowerer::outer_address(Variable variable) {
 // The value of a variable from outside that this cell has not assigned.
 Value Lowerer::entry_value(Variable variable) {
   const ir::Type type = type_of(variable->getType().getNonReferenceType());
+  if (const std::optional<std::string> source = source_of(variable)) return graph_.leaf(Op::kSymbol, type, 0, *source);
   if (!lessons_.tracked.contains(variable)) read_from_outside_.insert(variable);
   const Value symbol = graph_.leaf(Op::kSymbol, type, 0, *surroundings_.name_of(variable));
   if (variable->getType().isRestrictQualified()) nest_.objects[symbol].restricted = true;
@@ -178,6 +207,7 @@ Value Lowerer::address(const Place& place) {
     case Place::kVariable: break;
   }
   const Variable variable = place.variable;
+  if (stand_ins_.contains(variable)) throw Refusal{Reason::kReachedOtherwise, scalars_[variable].site};
   if (llvm::is_contained(indices_, variable)) return index_addresses_.emplace(local_address(), variable).first->first;
   const ir::Directive::Variable* listed = listing_of(variable);
   if (owned_.contains(variable) || (listed && !listed->fold && !place.type.isConstQualified())) {
@@ -221,6 +251,7 @@ Value Lowerer::load(const Place& place) {
   const ir::Type type = type_of(is_part ? place.origin->getType() : place.type);
   const Value at = place.value;
   if (const Value listed = is_part ? nullptr : load_leaves(place)) return listed;
+  if (const Value constant = is_part ? nullptr : tabulated(at, place.type)) return constant;
   if (const Variable part = part_at(place)) return read({Place::kVariable, place.type, place.origin, part});
   if (ir::root_of(at)->op == Op::kLocal) return opaque(place.origin, type, {at});
   if (!is_part && type.kind != ir::Type::kOther && !place.type.isVolatileQualified()) {
@@ -277,6 +308,10 @@ void Lowerer::write(const Place& place, Value value) {
     if (!nest_.inexact && place.origin) nest_.inexact = site(place.origin);
     return;
   }
+  const auto reads_it = [&](const ir::Access& access) { return access.address == at; };
+  const bool gathers =
+      part_ == ir::Part::kCell || (part_ == ir::Part::kEpilogue && llvm::any_of(nest_.accesses, reads_it));
+  if (at->invariant && gathers && value->type.is_number()) ask_for_stand_in(place.origin);
   // Later cells would follow a pointer that the checks, made where the nest begins, never saw.
   if (value->type == ir::kPointer) hide(Reason::kHiddenConstruct, place.origin);
   if (value->type != type_of(place.type)) value = opaque(place.origin, type_of(place.type), {value});

@@ -61,7 +61,7 @@ void Lowerer::begin_part(Part part) {
 void Lowerer::between_loops(const clang::Stmt* statement, const ir::Excerpt& text) {
   const std::size_t accesses = nest_.accesses.size();
   const bool was_hidden = std::exchange(hides_, false);
-  this->statement(statement);
+  if (!swap_vectors(statement)) this->statement(statement);
   if (const auto* declaration = llvm::dyn_cast<clang::DeclStmt>(statement)) {
     if (spent_.empty()) {
       declare_for_row(*declaration, text);

@@ -123,9 +123,10 @@ void Lowerer::leave_passages() {
 }
 
 const ir::Directive::Variable* Lowerer::listing_of(Variable variable) const {
-  if (!llvm::is_contained(surroundings_.named_in_nest(), variable)) return nullptr;
+  const std::optional<std::string> source = source_of(variable);
+  if (!source && !llvm::is_contained(surroundings_.named_in_nest(), variable)) return nullptr;
   for (const ir::Directive::Variable& listed : nest_.directive.variables) {
-    if (listed.site.text == variable->getNameAsString()) return &listed;
+    if (listed.site.text == variable->getNameAsString() || source == '(' + listed.site.text + ')') return &listed;
   }
   return nullptr;
 }
@@ -165,6 +166,9 @@ void Lowerer::require_listed_names(const clang::ForStmt& outermost) {
     if (llvm::any_of(surroundings_.named_in_nest(), is_it) || llvm::any_of(owned_, in_nest) ||
         llvm::any_of(indices_, is_it))
       continue;
+    if (const auto member = lessons_.stand_ins.find(listed.site.text);
+        member != lessons_.stand_ins.end() && member->second)
+      continue;
     const bool is_shared =
         mentions(&outermost, listed.site.text) || llvm::any_of(llvm::make_first_range(named_by_callee_), is_it);
     if (is_shared || (nest_.hidden && !surroundings_.has_local(listed.site.text)))
@@ -175,7 +179,7 @@ void Lowerer::require_listed_names(const clang::ForStmt& outermost) {
 void Lowerer::collect_scalars(const clang::ForStmt& outermost) {
   require_listed_names(outermost);
   for (const Variable index : indices_) {
-    if (!surroundings_.declared_in_nest(index)) require_only_name(index, true);
+    if (index->getLocation().isValid() && !surroundings_.declared_in_nest(index)) require_only_name(index, true);
   }
   for (const Variable named : surroundings_.named_in_nest()) {
     const ir::Directive::Variable* listed = listing_of(named);
@@ -191,16 +195,20 @@ void Lowerer::collect_scalars(const clang::ForStmt& outermost) {
   for (const Variable variable : llvm::make_first_range(lessons_.tracked)) {
     ir::Scalar& scalar = nest_.scalars.emplace_back(scalars_[variable]);
     if (scalar.site.line == 0) scalar.site = nest_.directive.site;
-    scalar.site.text = variable->getNameAsString();
+    scalar.name = variable->getNameAsString();
+    scalar.source = source_of(variable).value_or("");
+    if (scalar.source.empty()) scalar.site.text = scalar.name;
     scalar.type = type_of(variable->getType());
     scalar.passages.resize(nest_.rank());
     if (scalar.declared_in_nest) continue;
-    require_only_name(variable, scalar.form == ir::Scalar::kStorage);
+    if (scalar.source.empty()) require_only_name(variable, scalar.form == ir::Scalar::kStorage);
+    if (!scalar.source.empty()) require_only_way(variable);
     const clang::QualType type = variable->getType().getNonReferenceType();
     const ir::Directive::Variable* listed = listing_of(variable);
     scalar.type = type_of(type);
-    if (scalar.form == ir::Scalar::kValue) scalar.final = current(path_, variable);
-    scalar.read_later = surroundings_.read_after(&outermost, variable);
+    if (scalar.form == ir::Scalar::kValue)
+      std::tie(scalar.initial, scalar.final) = std::pair(entry_value(variable), current(path_, variable));
+    scalar.read_later = !scalar.source.empty() || surroundings_.read_after(&outermost, variable);
     scalar.is_bool = type->isBooleanType();
     scalar.listed_private = listed && !listed->fold;
     scalar.listed_fold = listed ? listed->fold : std::nullopt;

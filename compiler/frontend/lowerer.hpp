@@ -21,7 +21,8 @@ struct Lessons {
   std::set<const clang::Expr*> unfetched;  ///< Loads from invariant addresses in arrays that the nest writes.
   std::set<Variable> in_memory;            ///< The cell's own scalars whose address it takes.
   std::set<const void*> unsplit;           ///< The declarations and expressions whose storage must stay in one piece.
-  bool hides = false;                      ///< Code that is not seen may be handed one of the cell's closures.
+  std::map<std::string, Variable> stand_ins;  ///< By the text that they replace; null where that has failed.
+  bool hides = false;                         ///< Code that is not seen may be handed one of the cell's closures.
 };
 struct Restart {};
 
@@ -99,6 +100,7 @@ class Lowerer {
     std::vector<const clang::Expr*> other_steps;
   };
   Header parts_of(const clang::ForStmt& loop);
+  Header counted(const clang::ForStmt& loop);
   ir::Loop start_loop(const clang::ForStmt& loop, const Header& header, const clang::Stmt* nest);
   void finish_header(const clang::ForStmt& loop, const Header& header, ir::Loop& result);
   Value stride_of(const Header& header);
@@ -187,7 +189,18 @@ class Lowerer {
   bool store_leaves(const Place& place, Value value);
   void require_splits_contained();
 
+  // lower_stand_ins.cpp
+  bool rename(const clang::Stmt* statement, const std::string& text);
+  void ask_for_stand_in(const clang::Expr* expression);
+  Place stand_in_for(const clang::Expr* expression, const Place& place);
+  /// Empty unless it is a stand-in.
+  [[nodiscard]] std::optional<std::string> source_of(Variable variable) const;
+  void require_only_way(Variable stand_in);
+  bool swap_vectors(const clang::Stmt* statement);
+
   // lower_memory.cpp
+  Variable new_variable(const std::string& name, clang::QualType type);
+  Value tabulated(Value address, clang::QualType type);
   [[nodiscard]] ir::Type type_of(clang::QualType type) const;
   [[nodiscard]] static bool is_scalar(clang::QualType type);
   Value size_of(clang::QualType type);
@@ -247,6 +260,9 @@ class Lowerer {
   /// Addresses of objects that certainly exist, and of their members.
   std::set<Value> safe_roots_;
   std::map<Value, Variable> index_addresses_;
+  std::map<Variable, Value> stand_ins_;         ///< What they stand for.
+  std::map<Value, const clang::Expr*> tables_;  ///< The initialisers of constants, by address.
+  bool swaps_vectors_ = false;
   std::map<Value, Split> splits_;  ///< By address.
   std::set<Value> aggregates_;     ///< Opaque values whose arguments are their scalars, in order.
   /// The parts of a struct that a prologue declares, with its site and the number of loops around it.

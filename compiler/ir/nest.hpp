@@ -119,10 +119,14 @@ struct Passage {
 struct Scalar {
   enum Form { kValue, kStorage, kReference, kRecord };  ///< The last is a struct that only its prologue assigns.
 
-  Site site;  ///< Its text is the name.
+  Site site;         ///< Its text is what the user calls it.
+  std::string name;  ///< In generated code.
+  /// If it stands in for something in memory: the expression for its first value, and the statement that ends its use.
+  std::string source, write_back;
   Type type;
   Form form = kValue;
   std::vector<Passage> passages;  ///< By loop.
+  Value initial = nullptr;        ///< Before the nest, for a value from outside.
   Value final = nullptr;          ///< After the nest, for a value from outside.
   bool declared_in_nest = false;
   bool set_in_prologue = false, set_in_epilogue = false;
@@ -197,6 +201,8 @@ struct Nest {
 
   Excerpt body;
   std::vector<Declaration> declarations;
+  /// By where they begin: where the stretches end that every copy of the text replaces, and with what.
+  std::map<std::size_t, std::pair<std::size_t, std::string>> renames;
   /// Local variables that the cell only reads, which each thread may copy.
   std::vector<std::string> read_only;
 

@@ -53,7 +53,6 @@ enum class Reason {
   kHiddenCall,
   kHiddenConstruct,
   kUnknownAddress,
-  kGuardedRow,
   kUnknownExtent,
   kSameElement,
   kChain,

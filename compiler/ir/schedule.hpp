@@ -33,6 +33,7 @@ struct RowTable {
   int parent = -1;
   Value origin = nullptr;
   std::vector<Dimension> dimensions;
+  bool is_guarded = false;  ///< The nest may never read some of them, so they may not be there.
   /// Or else these are the addresses, and are used in turn.
   std::vector<Value> ring;
 };

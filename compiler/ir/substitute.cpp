@@ -39,7 +39,7 @@ std::vector<Value*> slots_of(Nest& nest) {
   for (Access& access : nest.accesses)
     slots.insert(slots.end(), {&access.address, &access.guard, &access.value, &access.outcome});
   for (Scalar& scalar : nest.scalars) {
-    slots.push_back(&scalar.final);
+    slots.insert(slots.end(), {&scalar.initial, &scalar.final});
     for (Passage& passage : scalar.passages)
       slots.insert(slots.end(), {&passage.entry, &passage.head, &passage.end, &passage.exit});
   }

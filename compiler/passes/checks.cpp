@@ -187,18 +187,20 @@ class Checker {
     return false;
   }
 
-  // Every pointer within the bounds is read before the nest runs, so the bounds must be those that it really reaches.
   ir::RowTable rows_in(const Array& pointers, const Extent& extent, long member) {
+    if (extent.subscripts.empty()) throw ir::Refusal{ir::Reason::kUnknownAddress, first_access(pointers).site};
+    // Below the first level, the corners of the bounds may lie where the nest never looks.
+    ir::RowTable table{
+        pointers.table, add(start_of(pointers), (pointers.base + member).value(graph_)), {}, pointers.table >= 0, {}};
     for (const Reference& reference : pointers.references) {
       std::vector<Value> guards;
       for (const Reference& other : pointers.references) {
         if (other.offset == reference.offset && other.rows == reference.rows)
           guards.push_back(nest_.accesses[other.access].guard);
       }
-      if (extent.subscripts.empty() || !decided_by(guards, [&](Value part) { return polyhedra_.understands(part); }))
-        throw ir::Refusal{ir::Reason::kGuardedRow, nest_.accesses[reference.access].site};
+      table.is_guarded =
+          table.is_guarded || !decided_by(guards, [&](Value part) { return polyhedra_.understands(part); });
     }
-    ir::RowTable table{pointers.table, add(start_of(pointers), (pointers.base + member).value(graph_)), {}, {}};
     for (std::size_t d = 0; d + 1 < pointers.strides.size(); ++d)
       table.dimensions.push_back({pointers.strides[d].value(graph_), extent.subscripts[d]});
     return table;

@@ -61,7 +61,8 @@ void Draft::finish() {
     member.tap = {member.tap.row - origin.tap.row, member.tap.column - origin.tap.column, member.tap.certain};
     spreads = spreads || (is_store(member) && place_of(member.tap) != std::pair(0, 0));
     reads_old = reads_old || (!is_store(member) && place_of(member.tap) >= std::pair(0, 0));
-    within_reach = within_reach && std::max(std::abs(member.tap.row), std::abs(member.tap.column)) <= SWELL_MAX_REACH;
+    within_reach =
+        within_reach && std::abs(member.tap.row) <= SWELL_MAX_REACH && std::abs(member.tap.column) <= kMostColumns;
   }
   if (!written) window.period = 0;
   if (window.period > 0) unroll(*this);

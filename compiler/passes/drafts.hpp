@@ -6,6 +6,9 @@
 
 namespace swell::passes {
 
+/// Along a row, a tap costs only a line more.
+inline constexpr int kMostColumns = 8;
+
 struct Draft {
   struct Member {
     const Reference* reference;

@@ -1,6 +1,7 @@
 #include "passes/inductions.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/substitute.hpp"
 #include "passes/space.hpp"
@@ -31,9 +32,9 @@ class Solver {
  public:
   Solver(ir::Nest& nest, int axis) : nest_(nest), graph_(*nest.graph), axis_(axis) {
     const ir::Loop& loop = nest.loops[axis];
-    const auto distance =
+    distance_ =
         graph_.binary(Op::kSubtract, graph_.convert(ir::kLong, loop.index), graph_.convert(ir::kLong, loop.first));
-    iteration_ = graph_.binary(Op::kMultiply, distance, loop.stride);
+    stride_ = loop.step();
     count_ = fixed_count(nest, axis);
     std::vector<Value> uses;
     for (const ir::Access& access : nest.accesses)
@@ -56,20 +57,39 @@ class Solver {
       passage.step = std::ranges::binary_search(used_, passage.head, ir::ById())
                          ? step_between(graph_, passage.head, passage.end)
                          : nullptr;
-      if (!passage.step) {
+      const Value pace = passage.step ? per_index(passage.step) : nullptr;
+      if (!pace) {
+        passage.step = nullptr;
         others.push_back(&passage);
         continue;
       }
-      forms_[passage.head] = advanced(passage, iteration_);
-      if (count_) forms_[passage.exit] = advanced(passage, count_);
+      forms_[passage.head] = advanced(passage, distance_, pace);
+      if (count_) forms_[passage.exit] = advanced(passage, count_, passage.step);
     }
-    if (axis_ + 1 < nest_.rank() && count_) solve_cycles(others);
+    if (axis_ + 1 < nest_.rank() && count_ && std::abs(stride_) == 1) solve_cycles(others);
+    // Where the loop ends by one of them, its count is known only now.
+    const ir::Replacements heads = std::exchange(forms_, {});
+    ir::substitute(nest_, heads);
+    if (count_) return;
+    count_ = fixed_count(nest_, axis_);
+    if (!count_) return;
+    for (const ir::Scalar& scalar : nest_.scalars) {
+      if (const ir::Passage& passage = scalar.passages[axis_]; passage.step)
+        forms_[passage.exit] = advanced(passage, count_, passage.step);
+    }
     ir::substitute(nest_, forms_);
   }
 
  private:
-  Value advanced(const ir::Passage& passage, Value iterations) {
-    const Value moved = graph_.binary(Op::kMultiply, iterations, passage.step);
+  // What a step of an iteration comes to for each unit of the index; null unless that is whole.
+  Value per_index(Value step) {
+    if (std::abs(stride_) == 1) return graph_.binary(Op::kMultiply, step, graph_.constant(ir::kLong, stride_));
+    return ir::is_constant(step) && step->integer % stride_ == 0 ? graph_.constant(ir::kLong, step->integer / stride_)
+                                                                 : nullptr;
+  }
+
+  Value advanced(const ir::Passage& passage, Value times, Value step) {
+    const Value moved = graph_.binary(Op::kMultiply, times, step);
     return graph_.binary(Op::kAdd, passage.entry,
                          passage.entry->type == ir::kPointer ? moved : graph_.convert(passage.entry->type, moved));
   }
@@ -115,7 +135,7 @@ class Solver {
       if (passage->head->type != ir::kPointer && !passage->head->type.is_integer()) continue;
       passage->cycle = cycle_of(*passage, passages);
       if (passage->cycle.empty()) continue;
-      forms_[passage->head] = chosen(passage->cycle, iteration_);
+      forms_[passage->head] = chosen(passage->cycle, per_index(distance_));
       forms_[passage->exit] = chosen(passage->cycle, count_);
     }
   }
@@ -123,7 +143,8 @@ class Solver {
   ir::Nest& nest_;
   ir::Graph& graph_;
   int axis_;
-  Value iteration_, count_;
+  long stride_;
+  Value distance_, count_;  // The first is from the first index.
   std::vector<Value> used_;
   ir::Replacements forms_;
 };
@@ -134,7 +155,7 @@ void solve_inductions(ir::Nest& nest) {
   if (nest.rank() == 1 || nest.scalars.empty()) return;
   for (int axis = nest.rank() - 1; axis >= 0; --axis) {
     const Value stride = nest.loops[axis].stride;
-    if (ir::is_constant(stride, 1) || ir::is_constant(stride, -1)) Solver(nest, axis).run();
+    if (ir::is_constant(stride) && stride->integer != 0) Solver(nest, axis).run();
   }
 }
 

@@ -71,9 +71,7 @@ class Classifier {
     const ir::Passage& cell = scalar.in_cell();
     if (rank == 1) return {cell.head, cell.end, 1};
     const ir::Passage& row = scalar.passages[rank - 2];
-    if (!row.head || !is_set_within_rows(scalar) || scalar.passages[0].entry->op != Op::kSymbol ||
-        scalar.passages[0].entry->text != scalar.site.text)
-      return {};
+    if (!row.head || !is_set_within_rows(scalar) || scalar.passages[0].entry != scalar.initial) return {};
     for (int axis = 0; axis + 2 < rank; ++axis) {
       if (scalar.passages[axis + 1].entry != scalar.passages[axis].head) return {};
     }

@@ -1,6 +1,9 @@
 #include "passes/space.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "passes/guards.hpp"
 
 namespace swell::passes {
 namespace {
@@ -48,22 +51,57 @@ std::optional<Value> counts_through_zero(const ir::Loop& loop, ir::Graph& graph)
   return ends_at_zero ? std::optional(graph.truth(true)) : std::nullopt;
 }
 
-// Sets the slack, and returns how much of it an iteration uses up.
-long find_slack(const ir::Loop& loop, Algebra& algebra, ir::Graph& graph, Polynomial& slack) {
-  slack = Polynomial::of(loop.index);
-  if (counts_through_zero(loop, graph)) return 1;
-  const bool until_equal = loop.condition->op == Op::kNot;
-  const Value test = until_equal ? loop.condition->args[0] : loop.condition;
+// The right side of a comparison less the left.
+Polynomial difference_in(Value test, Algebra& algebra, ir::Graph& graph) {
+  if (test->args[0]->type.is_integer()) return algebra.exact(test->args[1]) - algebra.exact(test->args[0]);
+  const auto place = [&](Value pointer) {
+    return Polynomial::of(graph.convert(ir::kLong, ir::root_of(pointer))) + algebra.offset(pointer);
+  };
+  return place(test->args[1]) - place(test->args[0]);
+}
+
+// At least 0 exactly where one comparison of a loop's test holds, up to where it first fails.
+Polynomial slack_of(Value condition, const ir::Loop& loop, Algebra& algebra, ir::Graph& graph) {
+  const bool until_equal = condition->op == Op::kNot;
+  const Value test = until_equal ? condition->args[0] : condition;
   const bool compares = until_equal ? test->op == Op::kEqual : test->op == Op::kLess || test->op == Op::kLessEqual;
-  if (!compares || !test->args[0]->type.is_integer()) throw Refusal{Reason::kLoopForm, loop.site};
-  slack = algebra.exact(test->args[1]) - algebra.exact(test->args[0]);
-  long used_up = -slack.coefficient(loop.index).as_constant().value_or(0) * loop.step();
-  if (until_equal && used_up == -1) {
-    slack = slack * -1;
-    used_up = 1;
+  if (!compares || (!test->args[0]->type.is_integer() && test->args[0]->type != ir::kPointer))
+    throw Refusal{Reason::kLoopForm, loop.site};
+  Polynomial slack = difference_in(test, algebra, graph);
+  const long growth = slack.coefficient(loop.index).as_constant().value_or(0) * loop.step();
+  if (until_equal && growth > 0) slack = slack * -1;
+  // A pointer that steps over its end would leave its array.
+  if (until_equal && std::abs(growth) != 1 && test->args[0]->type != ir::kPointer)
+    throw Refusal{Reason::kLoopForm, loop.site};
+  return slack - (test->op != Op::kLessEqual);
+}
+
+// Sets the axis's slack and `starts`, and returns how much of the slack an iteration uses up.
+long find_slack(const ir::Loop& loop, Algebra& algebra, ir::Graph& graph, Axis& axis) {
+  axis.slack = Polynomial::of(loop.index);
+  if (const std::optional<Value> starts = counts_through_zero(loop, graph)) {
+    axis.starts = *starts;
+    return 1;
   }
-  if (used_up <= 0 || (until_equal && used_up != 1)) throw Refusal{Reason::kLoopForm, loop.site};
-  if (test->op != Op::kLessEqual) slack += -1;
+  long used_up = 0;
+  for (const Value condition : conjuncts(loop.condition)) {
+    const Polynomial slack = slack_of(condition, loop, algebra, graph), at_first = slack.with(loop.index, axis.first);
+    const long use = -slack.coefficient(loop.index).as_constant().value_or(0) * loop.step();
+    if (use < 0 && at_first.invariant()) {  // Once true, it stays so.
+      axis.starts =
+          graph.both(axis.starts, graph.binary(Op::kLessEqual, graph.constant(ir::kLong, 0), at_first.value(graph)));
+    } else if (use <= 0 || (used_up != 0 && use != used_up)) {
+      throw Refusal{Reason::kLoopForm, loop.site};
+    } else if (std::exchange(used_up, use) == 0) {
+      axis.slack = slack;
+    } else {
+      const Polynomial room = slack.with(loop.index, 0);
+      axis.slack =
+          slack - room +
+          Polynomial::of(graph.binary(Op::kMin, room.value(graph), axis.slack.with(loop.index, 0).value(graph)));
+    }
+  }
+  if (used_up == 0) throw Refusal{Reason::kLoopForm, loop.site};
   return used_up;
 }
 
@@ -77,8 +115,9 @@ Axis axis_of(const ir::Loop& loop, Algebra& algebra, ir::Graph& graph) {
             .last = {},
             .step = loop.step(),
             .slack = {},
-            .count = nullptr};
-  const long used_up = find_slack(loop, algebra, graph, axis.slack);
+            .count = nullptr,
+            .starts = graph.truth(true)};
+  const long used_up = find_slack(loop, algebra, graph, axis);
   if (!axis.first.invariant() || axis.slack.variables() != std::vector{loop.index}) {
     if (used_up != 1) throw Refusal{Reason::kBoundVaries, loop.site};
     return axis;
@@ -161,7 +200,9 @@ bool is_narrow(Value value) {
 
 Value fixed_count(const ir::Nest& nest, int axis) {
   Algebra algebra(nest);
-  return axis_of(nest.loops[axis], algebra, *nest.graph).count;
+  const ir::Loop& loop = nest.loops[axis];
+  const auto is_carried = [](Value part) { return part->op == Op::kCarried; };
+  return ir::depends_on(loop.condition, is_carried) ? nullptr : axis_of(loop, algebra, *nest.graph).count;
 }
 
 Space find_space(const ir::Nest& nest) {
@@ -185,11 +226,8 @@ Space find_space(const ir::Nest& nest) {
       assumptions[k].push_back({Polynomial::of(loop.index), type});
     // A loop's test also sees the index one step past the last.
     Space tested = space;
-    if (const std::optional<Value> starts = counts_through_zero(loop, graph)) {
-      space.checks.push_back({ir::Check::kInRange, *starts, {}, {}});
-    } else {
-      tested.axes[k].last += loop.step();
-    }
+    if (!counts_through_zero(loop, graph)) tested.axes[k].last += loop.step();
+    space.checks.push_back({ir::Check::kInRange, space.axes[k].starts, {}, {}});
     for (const Assumption& assumption : assumptions[k]) space.checks.push_back(tested.check(assumption, graph));
   }
   return space;

@@ -15,6 +15,7 @@ struct Axis {
   long step;
   Polynomial slack;  ///< In terms of the index; at least 0 exactly while the loop goes on.
   ir::Value count;
+  ir::Value starts;  ///< What else must hold for the loop to run as the slack says.
 };
 
 using ir::Bounds;

@@ -123,10 +123,10 @@ class Placer {
   }
 
   [[nodiscard]] std::optional<Tap> nearest_tap(const Reference& from, const Reference& to) const {
-    for (int length = 0; length <= 2 * SWELL_MAX_REACH && (to.offset - from.offset).invariant(); ++length) {
+    for (int length = 0; length <= SWELL_MAX_REACH + kMostColumns && (to.offset - from.offset).invariant(); ++length) {
       for (int row = -std::min(length, SWELL_MAX_REACH); row <= std::min(length, SWELL_MAX_REACH); ++row) {
         for (const int column : {std::abs(row) - length, length - std::abs(row)}) {
-          if (std::abs(column) <= SWELL_MAX_REACH && lies_at(from, to, {row, column})) return Tap{row, column};
+          if (std::abs(column) <= kMostColumns && lies_at(from, to, {row, column})) return Tap{row, column};
         }
       }
     }

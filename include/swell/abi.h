@@ -28,7 +28,7 @@ extern "C" {
 
 #define SWELL_MAX_RANK 4
 #define SWELL_MAX_WINDOWS 32
-/* The farthest that a tap may lie from its window's centre, in rows or in columns. */
+/* The farthest that a tap may lie from its window's centre, in rows. */
 #define SWELL_MAX_REACH 4
 /* The most rows in a block whose order is SWELL_DIAGONAL. */
 #define SWELL_DIAGONAL_ROWS 8
@@ -210,6 +210,10 @@ struct swell_region {
   long row_count, least, greatest;
   int written;
 };
+
+/* Copies pointers that lie `stride` bytes apart. If they `may_be_absent`, the kernel makes the copy, so that it cannot
+ * fault; it then returns 0 if they are. */
+int swell_read_rows(long* rows, long first, long stride, long count, int may_be_absent);
 
 /* Whether no written row overlaps any other row or region, and no row overlaps a written region. */
 int swell_apart(const struct swell_region* regions, int count);

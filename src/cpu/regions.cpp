@@ -1,6 +1,10 @@
-// Whether the separate rows of a nest's arrays lie apart.
+// Where the separate rows of a nest's arrays lie, and whether they lie apart.
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <climits>
+#include <cstring>
 #include <new>
 #include <span>
 #include <vector>
@@ -38,6 +42,22 @@ bool are_apart(std::span<const swell_region> regions) {
 }
 
 }  // namespace
+
+int swell_read_rows(long* rows, long first, long stride, long count, int may_be_absent) {
+  constexpr long kSize = sizeof *rows, kBatch = 256;
+  const auto place = [&](long k) {
+    return reinterpret_cast<void*>(first + k * stride);
+  };  // NOLINT(performance-no-int-to-ptr)
+  for (long k = 0; k < count && !may_be_absent; ++k) std::memcpy(rows + k, place(k), kSize);
+  for (long done = 0; done < count && may_be_absent; done += kBatch) {
+    const long batch = std::min(count - done, kBatch), pieces = stride == kSize ? 1 : batch;
+    const iovec to{rows + done, static_cast<std::size_t>(batch * kSize)};
+    iovec from[kBatch];
+    for (long k = 0; k < pieces; ++k) from[k] = {place(done + k), to.iov_len / pieces};
+    if (process_vm_readv(getpid(), &to, 1, from, pieces, 0) != batch * kSize) return 0;
+  }
+  return 1;
+}
 
 int swell_apart(const swell_region* regions, int count) {
   try {

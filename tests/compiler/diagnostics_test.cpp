@@ -144,9 +144,6 @@ TEST(KeptSerial, OffersToInsertThePromise) {
 }
 
 TEST(KeptSerial, ForTheAccesses) {
-  expect_serial(nest("if (k[j]) ((double**)b)[i][j] = 1;"), "6:11",
-                "which row pointers '((double**)b)[i]' reads depends on data, so they cannot be checked beforehand",
-                "read the pointer outside the condition, or before the innermost loop");
   expect_serial(nest("hidden(i);"), "6:1", "Swell cannot see what 'hidden(i)' reads and writes", promise);
   expect_serial(nest("((volatile double*)a)[i] = 1;"), "6:1",
                 "Swell cannot follow what '((volatile double*)a)[i]' does", promise);
@@ -155,7 +152,7 @@ TEST(KeptSerial, ForTheAccesses) {
   expect_serial(nest("a[i * n + j] = b[k[j]];"), "6:16",
                 "'b[k[j]]' may read what 'a[i * n + j]' writes, as its index is not known before the nest runs",
                 "if the arrays never overlap, declare both pointers 'restrict'");
-  expect_serial(nest("*a += 1;"), "6:1", "every cell may write the same '*a'",
+  expect_serial(nest("if (k[j]) *a += 1;"), "6:11", "every cell may write the same '*a'",
                 "gather a result in a local variable; declare scratch within the body, or list it in 'private'");
   expect_serial(nest("a[i * n + j] = a[(i - 1) * n + t];"), "6:16",
                 "through 'a[(i - 1) * n + t]' and the write to 'a[i * n + j]', a cell may need a far later column of "
@@ -196,7 +193,7 @@ TEST(KeptSerial, WhereAClauseCannotBeHonoured) {
                 "gather a result in a local variable; declare scratch within the body, or list it in 'private'");
   expect_serial("struct S { int sum; void f(int n) {\n" +
                     nest("{ hidden(j); sum++; }", "depend(upwind) reduction(+: sum)") + "}};",
-                "4:54", "each thread needs its own 'sum', but other code may reach the original",
+                "7:14", "each thread needs its own 'sum', but other code may reach the original",
                 "declare it within the nest, or work on a local copy", "x.cpp");
 }
 

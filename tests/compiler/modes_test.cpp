@@ -1,4 +1,4 @@
-// What the translator does besides rewriting: testing promises, and finding nests.
+// Around the nests themselves: testing promises, finding nests, unusual callers, and OpenACC.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -70,6 +70,49 @@ void f(int n, double* a, const double* b) {
             "    8 |     for (int i = 1; i < n; i++)\n"
             "      |     ^\n"
             "      |     #pragma acc wavefront(2)\n");
+}
+
+// The mapping is sparse: only the pages of the cells are ever touched.
+TEST(Callers, MayBeManyThreadsAndReachPastTwoGibicells) {
+  const TempFolder folder;
+  folder.write("x.c", R"(#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+static const long stride = (1L << 25) + 192, first = (1L << 32) + 5;
+static unsigned char* cells;
+static void* sweep(void* start) {
+  unsigned char** rows = (unsigned char**)(cells + (long)start * 8);
+  long sum = 0;
+  for (int i = 0; i < 150; i++) rows[i] = cells + (long)start + 300 + i * stride;
+#pragma acc wavefront(2)
+  for (long i = 1; i < 150; i++)
+    for (long j = first + (long)start; j < first + (long)start + 200; j++)
+      sum += cells[i * stride + j] = cells[(i - 1) * stride + j] * 3 + cells[i * stride + j - 1] + i + j;
+#pragma acc wavefront(2)
+  for (int i = 2; i < 150; i++)
+    for (int j = 1; j < 200; j++) sum += rows[i][j] = rows[i - 1][j] * 5 + rows[i][j - 1] + j;
+  return (void*)sum;
+}
+int main(void) {
+  pthread_t threads[3];
+  void* sums[6];
+  cells = mmap(0, 10L << 30, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (cells == MAP_FAILED) return 1;
+  for (long k = 0; k < 3; k++) pthread_create(&threads[k], 0, sweep, (void*)(k * 1000));
+#pragma omp parallel for num_threads(3)
+  for (long k = 3; k < 6; k++) sums[k] = sweep((void*)(k * 1000));
+  for (int k = 0; k < 3; k++) pthread_join(threads[k], &sums[k]);
+  for (int k = 0; k < 6; k++) printf("%p\n", sums[k]);
+}
+)");
+  ASSERT_TRUE(folder.run({"cc", "-fopenmp", "x.c", "-o", "serial"}).ok());
+  ASSERT_TRUE(folder.run({swellcc(), "-O1", "-fopenmp", "x.c", "-o", "swell"}).ok());
+  const Result expected = folder.run({"./serial"});
+  ASSERT_TRUE(expected.ok()) << expected;
+  const Result ran = folder.run({"./swell"}, {{"SWELL_STRESS", "1"}, {"SWELL_VERBOSE", "1"}, {"OMP_NUM_THREADS", "2"}});
+  EXPECT_EQ(ran.out, expected.out);
+  EXPECT_THAT(ran.err, testing::HasSubstr("on lanes"));
+  EXPECT_THAT(ran.err, testing::Not(testing::HasSubstr("as written")));
 }
 
 TEST(OpenAcc, ItsOwnDirectivesMayStandAroundAndWithinANest) {

@@ -77,6 +77,33 @@ const std::vector<Nest> portable_nests = {
       #pragma acc wavefront(2)
       for (i = 1; i < m; i++, p += 2) for (j = 1; j < n; j++) { *p += p[-1] * 3 + p[-n - 1] + h[k++]; p++; }
       keep(p - u); keep(k);)"},
+    {"pointers_as_indices", kLanes, R"(unsigned* row;
+      #pragma acc wavefront(2)
+      for (row = u + 100; row < u + m * 100; row += 100) for (unsigned *p = row + 1, *end = row + n + 1; p != end; ++p) *p += p[-1] * 3 + p[-100];
+      keep(row - u);)"},
+    {"long_steps_and_taps", kLanes, R"(
+      #pragma acc wavefront(2)
+      ROWS { unsigned* p = u + i * 200 + 16; for (int j = 0; j < n && j <= i + 20 && j > -2; j += 1) { *p += p[-7] * 3 + p[-194]; p++; } }
+      #pragma acc wavefront(2)
+      ROWS { int* p = h + i * 200 + 2; for (int j = 0; j < n; j += 2) { *p = (p[-2] + p[-200]) % 97; p += 2; } })"},
+    {"results_in_memory", kLanes, R"(struct { int score, i, j; } best = {0, 0, 0}; unsigned* total = u + SIZE - 1;
+      #pragma acc wavefront(2)
+      GRID {
+        const int v = AT(h, 0, 0) = (AT(h, 0, -1) + AT(h, -1, 0)) % 997;
+        *total += v; s[5] = MAX(s[5], (short)v);
+        if (v > best.score) { best.score = v; best.i = i; best.j = j; }
+      }
+      add(&best, sizeof best); keep(*total);)"},
+    {"result_among_the_cells", "may overlap",
+     "unsigned* total = u + n + 3;\n#pragma acc wavefront(2)\nGRID *total += AT(u, 0, 0) += AT(u, 0, -1) * 3 + AT(u, "
+     "-1, 0);"},
+    {"table_of_weights", kLanes, R"(static const unsigned weights[2][3] = {{0, 0, 7}, {3, 5, 1}};
+      #pragma acc wavefront(2)
+      for (int i = 0; i < m; i++) for (int j = 0; j < n; j++) {
+        const unsigned error = u[i * n + j] / 16;
+        for (int di = 0; di < 2; di++) for (int dj = -1; dj <= 1; dj++)
+          if (weights[di][dj + 1] && i + di < m && j + dj >= 0 && j + dj < n) u[(i + di) * n + j + dj] += error * weights[di][dj + 1];
+      })"},
     {"listed_in_headers", kLanes, R"(unsigned* p;
       #pragma acc wavefront(2)
       for (int i = 1, rows = m; i < rows; i++) { int j; for (j = 1, p = u + i * (n + 1) + 1; j < n; j++, p++) *p += p[-1] * 3 + p[-n - 1]; })"},
@@ -161,6 +188,10 @@ const std::vector<Nest> runtime_nests = {
     {"guarded_row_pointers", kLanes, R"(unsigned** v = separate_rows(m, n);
       #pragma acc wavefront(2)
       for (int i = m; i >= 0; i--) for (int j = 0; j <= n; j++) v[i][j] += (i < m ? v[i + 1][j] * 3 : 1) + (j > 0 ? v[i][j - 1] : 2);
+      keep_rows(v, m, n);)"},
+    {"masked_rows", kThreads, R"(unsigned** v = separate_rows(m, n);
+      #pragma acc wavefront(2)
+      GRID if (AT(c, 0, 0)) v[i][j] += v[i - 1][j] * 3 + v[i][j - 1];
       keep_rows(v, m, n);)"},
     {"planes_of_rows", kLanes, R"(unsigned** v[4];
       for (int k = 0; k < 4; k++) v[k] = separate_rows(m, n);
@@ -256,6 +287,22 @@ const std::vector<Nest> cxx_nests = {
       #pragma acc wavefront(2)
       ROWS { COLUMNS now[j] = now[j - 1] * 3 + old[j] + j; std::swap(old, now); }
       add(old, sizeof one);)"},
+    {"swapped_vectors", kLanes, R"(std::vector<int> old(h, h + n + 1), now(n + 1);
+      #pragma acc wavefront(2)
+      ROWS {
+        now[0] = i;
+        COLUMNS now[j] = std::min({now[j - 1] + 1, old[j] + 1, old[j - 1] + (c[i] != c[j + 300])});
+        std::swap(old, now);
+      }
+      add(old.data(), old.size() * sizeof(int)); add(now.data(), now.size() * sizeof(int));)"},
+    {"member_results", kLanes, R"(struct Solver {
+        double* v; double error, most;
+        void sweep(int m, int n) {
+      #pragma acc wavefront(2)
+          GRID { const double d = AT(v, 0, 0) = (AT(v, -1, 0) + AT(v, 0, -1)) / 2; error += d * d; this->most = std::max(this->most, d); }
+        }
+      } solver{a, 0, 0};
+      solver.sweep(m, n); keep(solver.error); keep(solver.most);)"},
     {"lambdas", kLanes, R"(const int width = n + 1; unsigned weight = 3;
       auto at = [&](int i, int j) -> unsigned& { return u[i * width + j]; };
       const auto mix = [weight](unsigned p, unsigned q) { return p * weight + q; };

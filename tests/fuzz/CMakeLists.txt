@@ -9,7 +9,7 @@ target_link_libraries(swell-fuzz PRIVATE swell_test_support fmt::fmt CLI11::CLI1
 target_compile_options(swell-fuzz PRIVATE -O0)
 add_dependencies(swell-fuzz swellcc swellcxx)
 
-# For a longer search, run it by hand: swell-fuzz --seed 1000 --files 2000 --host clang-19 --keep failures
+# For a longer search, run it by hand: swell-fuzz --seed 1000 --files 100 --nests 30 --host clang-19 --keep failures
 function(add_fuzz_test name host target seed files)
   add_test(NAME fuzz.${name} COMMAND swell-fuzz --host ${host} --target ${target} --seed ${seed} --files ${files})
   set_tests_properties(fuzz.${name} PROPERTIES TIMEOUT 900)

@@ -13,6 +13,7 @@ constexpr const char* kHarness = R"(#include <math.h>
 #include <unistd.h>
 #ifdef __cplusplus
 #include <algorithm>
+#include <vector>
 #define AS(pointer) (decltype(pointer))
 #else
 #define AS(pointer)

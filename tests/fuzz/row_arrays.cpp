@@ -83,6 +83,17 @@ class Maker {
     };
   }
 
+  void swapped_vectors() {
+    if (!draft_.cxx) return swapped();
+    allocate("2");
+    draft_.before += fmt::format("  std::vector<{0}> {1}_old({1}, {1} + {2}), {1}_now({1} + {2}, {1} + 2 * {2});\n",
+                                 array_.type, name_, width_);
+    draft_.after += fmt::format(
+        "  std::copy({0}_now.begin(), {0}_now.end(), std::copy({0}_old.begin(), {0}_old.end(), {0}));\n", name_);
+    draft_.rows.closing += fmt::format("    {0}_old.swap({0}_now);\n", name_);
+    name_by_age();
+  }
+
   // Now and then the swap is not made on every row.
   void swapped() {
     allocate("2");
@@ -94,12 +105,16 @@ class Maker {
     std::string& place = draft_.random.percent(75) ? draft_.rows.closing : draft_.rows.opening;
     place += fmt::format("    {}{}\n", draft_.random.percent(10) ? "if (i % 5) " : "",
                          fmt::format(fmt::runtime(swap), name_));
+    name_by_age();
+  }
+
+ private:
+  void name_by_age() {
     array_.at = [*this](Text i, Text j) {
       return fmt::format("{}_{}[{}]", name_, i == "i" ? "now" : "old", column(j));
     };
   }
 
- private:
   [[nodiscard]] std::string column(Text j) const { return fmt::format("{} + {}", j, pad_); }
   [[nodiscard]] std::string row_number(Text i) const {
     return fmt::format("({} * {} + {})", plane_, height_, column(i));
@@ -180,7 +195,7 @@ RowArray random_row_array(RowDraft& draft) {
                  {}};
   Maker maker(draft, array);
   (maker.*random.pick({&Maker::flat, &Maker::flat, &Maker::flat, &Maker::row_pointers, &Maker::row_pointers,
-                       &Maker::rolling, &Maker::ring, &Maker::swapped}))();
+                       &Maker::rolling, &Maker::ring, &Maker::swapped, &Maker::swapped_vectors}))();
   return array;
 }
 

@@ -13,7 +13,7 @@ namespace swell::fuzz {
 struct RowLoop {
   std::string start, test, step;
   std::string opening, closing;
-  std::string direction;  ///< An expression: 1 or -1.
+  std::string direction;  ///< An expression for what an iteration adds to the cell's index.
   std::string first;      ///< Of the index that the cell uses.
 };
 

@@ -20,7 +20,7 @@ RowLoop whole_axis(RowDraft& draft, const std::string& index, const std::string&
     const auto* part = parts.begin();
     return RowLoop{text(part[0]), text(part[1]), text(part[2]), text(part[3]), {}, text(part[4]), text(part[5])};
   };
-  const int form = draft.random.between(0, 13);
+  const int form = draft.random.between(0, 15);
   RowLoop loop;
   switch (form) {
     case 0: loop = loop_of({"{0} = {1} - 1", "{0} >= 0", "{0}--", "", "-1", "({1} - 1)"}); break;
@@ -41,6 +41,11 @@ RowLoop whole_axis(RowDraft& draft, const std::string& index, const std::string&
                       "({2} ? -1 : 1)", "({2} ? {1} - 1 : 0)"});
       break;
     case 5: loop = loop_of({"{0} = 1", "{0} <= {1} - 2", "{0} = {0} + 1", "", "1", "1"}); break;
+    case 6:
+      loop = loop_of({"{0} = {2} * ({1} - 1)", "{0} >= 0 && {0} < {1}", "{0} += {2} ? -1 : 1", "", "({2} ? -1 : 1)",
+                      "({2} * ({1} - 1))"});
+      break;
+    case 7: loop = loop_of({"{0} = 0", "{0} < {1}", "{0} += 2", "", "2", "0"}); break;
     default: loop = loop_of({"{0} = 0", "{0} < {1}", "{0}++", "", "1", "0"});
   }
   declare_index(draft, loop, form == 1 || form == 2 ? "size_t" : draft.random.pick({"int", "int", "long"}),

@@ -23,6 +23,7 @@ class Writer {
                                           {10, &Writer::running_sum},
                                           {12, &Writer::search},
                                           {5, &Writer::row_scratch},
+                                          {12, &Writer::aggregates},
                                           {25, &Writer::border}}) {
       if (random_.percent(chance)) (this->*feature)();
     }
@@ -45,8 +46,13 @@ class Writer {
   std::string condition() { return random_.pick({"v & 4", "v % 3 != 0", "j > 1", "i == 0 || j == n - 1", "down"}); }
 
   std::string outer_variable(const std::string& type, const std::string& start) {
-    const std::string name = draft_.new_name("s");
-    draft_.before += fmt::format("  {} {} = {};\n", type, name, start);
+    std::string name = draft_.new_name("s");
+    const int form = random_.between(0, 7);
+    draft_.before += fmt::format(form == 0   ? fmt::runtime("  struct {{ {0} v; }} {1} = {{{2}}};\n")
+                                 : form == 1 ? fmt::runtime("  {0} {1}_place = {2}, *{1} = &{1}_place;\n")
+                                             : fmt::runtime("  {0} {1} = {2};\n"),
+                                 type, name, start);
+    if (form <= 1) name = form == 0 ? name + ".v" : "(*" + name + ')';
     draft_.after += fmt::format("  note_{}({});\n", type == "double" || type == "float" ? "real" : "integer", name);
     return name;
   }
@@ -114,6 +120,15 @@ class Writer {
     draft_.rows.opening += fmt::format("    unsigned {}[3] = {{1, 2, (unsigned)i}};\n", name);
     line(fmt::format("v += {0}[v % 3]; {0}[j % 3] = v;", name));
     use_after_row(name + "[1]");
+  }
+
+  void aggregates() {
+    const std::string name = draft_.new_name("p");
+    line(fmt::format("struct {0} {{ unsigned x, y[2]; }} {0} = {{v, {{{1}}}}}, {0}_copy = {0};", name,
+                     arrays_[0].load(0, 0)));
+    line(fmt::format("if ({1}) {0}.y[{2}] += 9; else {0}_copy.x = 1;", name, condition(),
+                     random_.percent(80) ? "1" : "v & 1"));
+    line(fmt::format("{0}_copy = v & 8 ? {0} : {0}_copy; v += {0}_copy.x + {0}_copy.y[0] * 5 + {0}_copy.y[1];", name));
   }
 
   void border() {
