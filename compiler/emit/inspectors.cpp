@@ -33,6 +33,7 @@ void allocate(Printer& printer, const std::string& name, int held, const std::st
 void print_table(Printer& printer, const ir::RowTable& table, std::size_t number, Invariants& invariants) {
   if (!table.ring.empty()) {
     std::vector<std::string> rows;
+    rows.reserve(table.ring.size());
     for (const ir::Value row : table.ring) rows.push_back(invariants(row));
     return printer.line("const long swell_table{0}[] = {{{1}}}, swell_entries{0} = {2};", number, fmt::join(rows, ", "),
                         rows.size());

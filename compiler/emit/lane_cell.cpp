@@ -163,9 +163,9 @@ class CellPrinter {
       b = define(type, "divisor",
                  select(value->type, define(bits, "mask", traps), fmt::format("({} - {} + 1)", b, b), b));
     }
-    const std::string result = fmt::format("{} {} {}", a, operator_of(value->op), b);
-    return value->type == ir::kCondition && right->type != ir::kCondition ? fmt::format("({})({})", type, result)
-                                                                          : result;
+    if (value->type == ir::kCondition && right->type != ir::kCondition)
+      return fmt::format("SWELL_COMPARE({}, {}, {}, {})", type, a, operator_of(value->op), b);
+    return fmt::format("{} {} {}", a, operator_of(value->op), b);
   }
 
   /// The iteration on an axis of the cell in lane 0, and how much it grows from lane to lane.

@@ -93,6 +93,7 @@ std::vector<ir::Instance> read_instances(const Compilation& compilation, const i
   const auto all = instantiations_of(compilation, found);
   if (all.size() > kMostInstances) throw Refusal{Reason::kTooLarge, directive.site};
   std::vector<const clang::FunctionDecl*> functions;
+  functions.reserve(all.size());
   for (const auto& [where, function] : all) functions.push_back(where.function);
   const auto conditions =
       conditions_for(*found.function, functions,

@@ -219,6 +219,7 @@ Place Lowerer::inlined(const clang::Expr& call, const clang::FunctionDecl& calle
   statement(callee.getBody());
   const std::vector<Return> returns = std::move(frames_.back().returns);
   std::vector<Path> ends;
+  ends.reserve(returns.size() + 1);
   for (const Return& exit : returns) ends.push_back(exit.path);
   ends.push_back(path_);
   join(std::move(ends));

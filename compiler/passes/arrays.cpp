@@ -146,9 +146,9 @@ Array take_array(const ir::Nest& nest, const Space& space, std::vector<Reference
   return array;
 }
 
-class Finder {
+class ArrayFinder {
  public:
-  Finder(const ir::Nest& nest, const Space& space, Algebra& algebra)
+  ArrayFinder(const ir::Nest& nest, const Space& space, Algebra& algebra)
       : nest_(nest), space_(space), algebra_(algebra), rings_(nest, space, algebra) {}
 
   // A pointer must be in an array before what it points to can be, so each round places another level.
@@ -267,7 +267,7 @@ class Finder {
 }  // namespace
 
 Arrays find_arrays(const ir::Nest& nest, const Space& space, Algebra& algebra) {
-  return Finder(nest, space, algebra).run();
+  return ArrayFinder(nest, space, algebra).run();
 }
 
 }  // namespace swell::passes

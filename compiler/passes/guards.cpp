@@ -14,16 +14,16 @@ bool is_connective(Value condition) {
          ir::is_constant(condition);
 }
 
-struct Table {
+struct TruthTable {
   std::vector<Value> comparisons;
   std::vector<bool> any_holds;  // For each outcome, whose bit k is the truth of comparison k.
 };
 
-std::optional<Table> table_of(const std::vector<Value>& guards) {
+std::optional<TruthTable> table_of(const std::vector<Value>& guards) {
   constexpr std::size_t kMostComparisons = 10;
-  if (std::ranges::any_of(guards, ir::is_true)) return Table{{}, {true}};
+  if (std::ranges::any_of(guards, ir::is_true)) return TruthTable{{}, {true}};
   const std::vector<Value> parts = ir::reachable(guards, [](Value part) { return !is_connective(part); });
-  Table table;
+  TruthTable table;
   std::ranges::remove_copy_if(parts, std::back_inserter(table.comparisons), is_connective);
   if (table.comparisons.size() > kMostComparisons) return std::nullopt;
   for (unsigned outcome = 0; outcome < 1U << table.comparisons.size(); ++outcome) {
@@ -44,12 +44,12 @@ std::optional<Table> table_of(const std::vector<Value>& guards) {
 }  // namespace
 
 bool exhaustive(const std::vector<Value>& guards) {
-  const std::optional<Table> table = table_of(guards);
+  const std::optional<TruthTable> table = table_of(guards);
   return table && std::ranges::count(table->any_holds, false) == 0;
 }
 
 bool decided_by(const std::vector<Value>& guards, const std::function<bool(Value)>& is_known) {
-  const std::optional<Table> table = table_of(guards);
+  const std::optional<TruthTable> table = table_of(guards);
   if (!table) return false;
   std::size_t known = 0;
   for (std::size_t k = 0; k < table->comparisons.size(); ++k)

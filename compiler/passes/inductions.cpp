@@ -16,7 +16,7 @@ constexpr int kLongestCycle = 4;
 
 // What is added to `head` to make `end`, as a `long`; null unless that is all that happens, and is invariant.
 Value step_between(ir::Graph& graph, Value head, Value end) {
-  if (head->type != ir::kPointer && !(head->type.is_integer() && head->type.bytes >= 4)) return nullptr;
+  if (head->type != ir::kPointer && (!head->type.is_integer() || head->type.bytes < 4)) return nullptr;
   Value step = graph.constant(ir::kLong, 0);
   while (end != head) {
     if (end->op != Op::kAdd && end->op != Op::kSubtract) return nullptr;

@@ -19,9 +19,9 @@ void require(bool holds) {
   if (!holds) throw Unsuitable{};
 }
 
-class Finder {
+class SearchFinder {
  public:
-  Finder(const ir::Nest& nest, const Space& space, const Arrays& found, const ir::InnerLoop& loop)
+  SearchFinder(const ir::Nest& nest, const Space& space, const Arrays& found, const ir::InnerLoop& loop)
       : nest_(nest), graph_(*nest.graph), found_(found), column_(space.axes.back()), loop_(loop) {}
 
   Search run() {
@@ -194,7 +194,7 @@ std::vector<Search> find_searches(const ir::Nest& nest, const Space& space, cons
   std::vector<Search> searches;
   for (const ir::InnerLoop& loop : nest.inner_loops) {
     try {
-      if (nest.rank() > 1 && !nest.assertion) searches.push_back(Finder(nest, space, found, loop).run());
+      if (nest.rank() > 1 && !nest.assertion) searches.push_back(SearchFinder(nest, space, found, loop).run());
     } catch (const Unsuitable&) {  // NOLINT(bugprone-empty-catch): each cell runs the whole loop.
     }
   }

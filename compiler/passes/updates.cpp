@@ -79,7 +79,8 @@ bool Updates::adds_once(Value value) const {
   for (const Value part : parts) {
     if (!carries(part) || part == before_) continue;
     for (const Value arg : part->args) additions[part] = std::max(additions[part], additions[arg]);
-    if (part->op == Op::kConvert || (additions[part] += part->op != Op::kSelect) > 1) return false;
+    additions[part] += part->op != Op::kSelect;
+    if (part->op == Op::kConvert || additions[part] > 1) return false;
   }
   return true;
 }

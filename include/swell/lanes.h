@@ -117,6 +117,7 @@
 #if defined(__clang__) || !defined(__x86_64__)
 
 #define SWELL_EXTREME(V, M, op, name, a, b) SWELL_SELECT(V, M, (M)((a)op(b)), a, b)
+#define SWELL_COMPARE(M, a, op, b) ((M)((a)op(b)))
 #define SWELL_CONVERT(V, a) __builtin_convertvector(a, V)
 #if defined(__clang__) && __clang_major__ >= 18
 #define SWELL_SQRT(V, a) __builtin_elementwise_sqrt(a)
@@ -140,23 +141,33 @@
       __asm__("%v" name " {%2,%d0|%d0,%2}" : "=v"(swell_result) : "0"(a), "v"(b));    \
   } while (0)
 
-#define SWELL_EXTREME(V, M, op, name, a, b)                   \
-  __extension__({                                             \
-    V swell_result;                                           \
-    if (SWELL_IS_REAL(a) && SWELL_FITS(a, 16)) {              \
-      if (sizeof((a)[0]) == 4)                                \
-        SWELL_BINARY(name "ps", a, b);                        \
-      else                                                    \
-        SWELL_BINARY(name "pd", a, b);                        \
-    } else if (sizeof((a)[0]) == 4 && SWELL_FITS(a, 32)) {    \
-      if (SWELL_IS_SIGNED(a))                                 \
-        SWELL_BINARY("p" name "sd", a, b);                    \
-      else                                                    \
-        SWELL_BINARY("p" name "ud", a, b);                    \
-    } else {                                                  \
-      swell_result = SWELL_SELECT(V, M, (M)((a)op(b)), a, b); \
-    }                                                         \
-    swell_result;                                             \
+/* GCC 12 merges masks into selections of 64-bit integers that SSE2 lacks, and then crashes; so it must not see them. */
+#define SWELL_COMPARE(M, a, op, b)                                                          \
+  __extension__({                                                                           \
+    M swell_mask = (M)((a)op(b));                                                           \
+    if (swell_vector_bytes == 16 && sizeof(swell_mask) == 16 && sizeof(swell_mask[0]) == 8) \
+      __asm__("" : "+v"(swell_mask));                                                       \
+    swell_mask;                                                                             \
+  })
+
+#define SWELL_EXTREME(V, M, op, name, a, b)                 \
+  __extension__({                                           \
+    V swell_result;                                         \
+    if (SWELL_IS_REAL(a) && SWELL_FITS(a, 16)) {            \
+      if (sizeof((a)[0]) == 4)                              \
+        SWELL_BINARY(name "ps", a, b);                      \
+      else                                                  \
+        SWELL_BINARY(name "pd", a, b);                      \
+    } else if (sizeof((a)[0]) == 4 && SWELL_FITS(a, 32)) {  \
+      if (SWELL_IS_SIGNED(a))                               \
+        SWELL_BINARY("p" name "sd", a, b);                  \
+      else                                                  \
+        SWELL_BINARY("p" name "ud", a, b);                  \
+    } else {                                                \
+      const M swell_first = SWELL_COMPARE(M, a, op, b);     \
+      swell_result = SWELL_SELECT(V, M, swell_first, a, b); \
+    }                                                       \
+    swell_result;                                           \
   })
 
 #define SWELL_SQRT(V, a)                    \

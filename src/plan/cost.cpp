@@ -31,12 +31,13 @@ double block_cycles(const Shape& shape) {
 }
 
 double lane_cycles(const Shape& shape) {
+  constexpr long kLineBytes = SWELL_LINE_LENGTH(1);
   constexpr double kSweepSetUp = 900, kVector = 4, kStagedVector = 6;
   // Narrower vectors lose less than their share, because staging and latency do not shrink with them.
   const double lanes = shape.lane_rows / 8.0, narrowness = shape.vector_bytes == 64   ? 1
                                                            : shape.vector_bytes == 32 ? 1.4
                                                                                       : 2.6;
-  const double windows = static_cast<double>(shape.step_bytes) / (SWELL_LINE_LENGTH(1));
+  const double windows = static_cast<double>(shape.step_bytes) / static_cast<double>(kLineBytes);
   const double vector =
       (kVector + kStagedVector * std::max(windows, 1.0) + static_cast<double>(shape.cost) / 2) * narrowness;
   // Each strip has a halo to stage, and each row two ramps.

@@ -36,6 +36,13 @@ const std::vector<Nest> c_nests = {
         AT(a, 0, 0) = gap >= 0 ? sqrt(gap) + p : p;
       }
       )"},
+    {"nested_tests_of_reals", kLanes, R"(
+      #pragma acc wavefront(2)
+      for (long i = 1; i < m; i++) for (long j = 1; j < n; j++) {
+        const double up = AT(a, -1, 0), left = AT(a, 0, -1);
+        AT(a, 0, 0) = (i * (up >= 1.5) + left) / 99;
+        if (i > j && f[i] != (up == s[i] ? left : AT(a, 0, 0))) AT(a, 0, 0) = up * left / 2;
+      })"},
     {"library_call", kThreads,
      "#pragma acc wavefront(2)\nGRID AT(a, 0, 0) = sin(AT(a, -1, 0)) + pow(2, -AT(a, 0, -1));"},
     {"known_exponent", "replaces pow",

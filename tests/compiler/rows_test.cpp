@@ -269,7 +269,7 @@ template <class Grid, class Mix> void mix_cells(Grid& g, int m, int n, Mix mix) 
 }
 )";
 
-const std::vector<Nest> cxx_nests = {
+const std::vector<Nest> class_nests = {
     {"member_template", kLanes, R"(Table<double> p{a, n + 2}; Table<long double> q{x, n + 2}; Table<float> r{f, n + 2};
       q.sweep<1>(m, n); p.sweep<1>(m, n); p.sweep<2>(m, n); r.sweep<2>(m, n);)"},
     {"function_template", kLanes, R"(Table<double> p{a, n + 1}; Table<unsigned> q{u, n + 1};
@@ -339,7 +339,7 @@ TEST_P(Rows, InC) { expect_serial_answers(GetParam(), portable_nests, "rows.c", 
 TEST_P(Rows, ForOpenMp) { expect_serial_answers(GetParam(), portable_nests, "rows.cpp", "openmp", kPrelude); }
 TEST_P(Rows, OnTheRuntime) { expect_serial_answers(GetParam(), runtime_nests, "rows.c", "cpu", kPrelude); }
 TEST_P(Rows, InCxx) {
-  expect_serial_answers(GetParam(), cxx_nests, "rows.cpp", "cpu", std::string(kPrelude) + kTemplates);
+  expect_serial_answers(GetParam(), class_nests, "rows.cpp", "cpu", std::string(kPrelude) + kTemplates);
 }
 
 INSTANTIATE_TEST_SUITE_P(Hosts, Rows, testing::ValuesIn(hosts()), testing::PrintToStringParamName());
