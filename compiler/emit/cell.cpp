@@ -151,8 +151,27 @@ void Rewrite::copy(Printer& printer, const ir::Excerpt& excerpt) const {
   if (!statement.ends_with(';')) printer.line(";");
 }
 
+std::vector<ir::Value> Rewrite::fixed_values() const {
+  std::vector<ir::Value> roots;
+  for (const ir::Search& search : schedule.searches)
+    roots.insert(roots.end(), {search.after, search.address, search.begin, search.end});
+  for (const ir::Scan& scan : schedule.scans) roots.push_back(scan.term);
+  for (const ir::Address& stream : schedule.streams) {
+    roots.push_back(stream.bytes.origin);
+    roots.insert(roots.end(), stream.bytes.strides.begin(), stream.bytes.strides.end());
+  }
+  std::erase(roots, nullptr);
+  const auto is_leaf = [](ir::Value value) {
+    return value->invariant || value->op == ir::Op::kOpaque || value->op == ir::Op::kInnerIndex;
+  };
+  std::vector<ir::Value> values = ir::reachable(roots, is_leaf);
+  std::erase_if(values, [](ir::Value value) { return !value->invariant || ir::is_constant(value); });
+  return values;
+}
+
 Invariants Rewrite::values_at(Printer& printer, const std::vector<ir::Value>& roots, const std::string& index) const {
   Invariants values(printer, roots);
+  for (const ir::Value value : fixed_values()) values.give(value, fmt::format("swell_fixed{}", value->id));
   for (int axis = 0; axis < rank(); ++axis)
     values.give(nest.loops[axis].index, axis + 1 < rank() ? index_at(axis, iteration(axis)) : index);
   return values;
@@ -173,7 +192,8 @@ void free_held(Printer& printer, const Rewrite& rewrite) {
 }
 
 void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clauses) {
-  const std::vector<std::string>& copied = rewrite.nest.read_only;
+  std::vector<std::string> copied = rewrite.nest.read_only;
+  for (const ir::Value value : rewrite.fixed_values()) copied.push_back(fmt::format("swell_fixed{}", value->id));
   for (const std::string& macro : rewrite.unit.clashing_macros) {
     printer.line("#pragma push_macro(\"{}\")", macro);
     printer.line("#undef {}", macro);

@@ -27,6 +27,9 @@ struct Rewrite {
   void copy(Printer& printer, const ir::Excerpt& excerpt) const;
   /// The index on an axis at an iteration.
   [[nodiscard]] std::string index_at(int axis, const std::string& iteration) const;
+  /// The invariants that scans and searches are made from. They must be declared as swell_fixed<id> where the nest
+  /// begins, because within a row the user's names may mean the row's own variables.
+  [[nodiscard]] std::vector<ir::Value> fixed_values() const;
   /// A printer for values of the current row's cell whose last index is given.
   Invariants values_at(Printer& printer, const std::vector<ir::Value>& roots, const std::string& index) const;
   /// The place in swell_held of what is allocated for the rows' spans, a table or a scalar; and of what would follow.

@@ -26,8 +26,6 @@ class Invariants {
   /// An expression, after printing the declarations that it needs. They stay in use, so later calls must come from the
   /// same block or one within it.
   std::string operator()(ir::Value value);
-  /// Likewise, but a name or a literal.
-  std::string variable(ir::Value value);
   /// Declares a variable of this name for the value.
   void define(const std::string& name, ir::Value value);
   /// Says how to write a value, such as an index, that is fixed at this place though not in the whole nest.
@@ -35,6 +33,7 @@ class Invariants {
 
  private:
   std::string expression(ir::Value value);
+  std::string variable(ir::Value value);
 
   Printer& printer_;
   std::map<ir::Value, int> uses_;

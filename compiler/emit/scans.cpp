@@ -10,10 +10,8 @@ constexpr int kBatch = 128, kAhead = 4 * kBatch;
 // Each loop touches only some of the arrays, which would leave the others' misses to be waited for in turn.
 void print_prefetches(Printer& printer, const Rewrite& rewrite) {
   for (const ir::Address& stream : rewrite.schedule.streams) {
-    std::vector<ir::Value> parts = stream.bytes.strides;
-    parts.push_back(stream.bytes.origin);
-    printer.open("");
-    Invariants values(printer, parts);
+    const std::vector<ir::Value>& parts = stream.bytes.strides;
+    Invariants values = rewrite.values_at(printer, {}, {});
     std::string address = values(stream.bytes.origin);
     for (int axis = 0; axis + 1 < rewrite.rank(); ++axis)
       address += fmt::format(" + swell_x{} * {}", axis, values(parts[axis]));
@@ -22,7 +20,6 @@ void print_prefetches(Printer& printer, const Rewrite& rewrite) {
         "for (swell_cell = 0; swell_cell < {}; swell_cell += 64) __builtin_prefetch((const char*)({} + (swell_at + {}) "
         "* {}) + swell_cell);",
         kBatch * size, address, kAhead, size);
-    printer.close();
   }
 }
 

@@ -137,7 +137,8 @@ void print_row_major_block(Printer& printer, const Rewrite& rewrite) {
 }
 
 // The rows' values are copied for the block, because those of the next strip lie in the same cache line.
-void print_diagonal_block(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
+void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
+  Invariants invariants = rewrite.values_at(printer, {}, {});
   const int row_axis = rewrite.rank() - 2, skew = rewrite.schedule.row_skew;
   const std::string row = row_number(rewrite, "swell_row + swell_r");
   std::vector<std::string> copied;
@@ -152,8 +153,8 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite, Invariants& 
   });
   printer.open("for (swell_steps += swell_column; swell_column < swell_steps; swell_column++)");
   for (const ir::Address& stream : rewrite.schedule.streams) {
-    const auto stride = [&](int axis) { return invariants.variable(stream.bytes.strides[axis]); };
-    std::string first = fmt::format("{} + swell_row * {}", invariants.variable(stream.bytes.origin), stride(row_axis));
+    const auto stride = [&](int axis) { return invariants(stream.bytes.strides[axis]); };
+    std::string first = fmt::format("{} + swell_row * {}", invariants(stream.bytes.origin), stride(row_axis));
     for (int axis = 0; axis < row_axis; ++axis) first += fmt::format(" + swell_x{} * {}", axis, stride(axis));
     printer.line("swell_prefetch_diagonal({}, {}, {}, swell_column);", first, stride(row_axis), stride(row_axis + 1));
   }
@@ -174,7 +175,7 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite, Invariants& 
   }
 }
 
-void print_team(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
+void print_team(Printer& printer, const Rewrite& rewrite) {
   const bool may_throw = rewrite.nest.may_throw.has_value();
   open_team(printer, rewrite, " num_threads(swell_team_size(swell_run))");
   printer.line("struct swell_worker* const swell_self = swell_join(swell_run);");
@@ -190,8 +191,7 @@ void print_team(Printer& printer, const Rewrite& rewrite, Invariants& invariants
   int sum = 0;
   for (const std::string& name : ordered_sums(rewrite))
     printer.line("const long swell_terms_{} = swell_terms(swell_self, {});", name, sum++);
-  rewrite.schedule.diagonal ? print_diagonal_block(printer, rewrite, invariants)
-                            : print_row_major_block(printer, rewrite);
+  rewrite.schedule.diagonal ? print_diagonal_block(printer, rewrite) : print_row_major_block(printer, rewrite);
   printer.close();
   if (may_throw) {
     printer.close(" catch (...) {");
@@ -209,10 +209,10 @@ std::string runtime_name(const ir::Nest& nest) {
 }
 
 std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite) {
-  std::vector<ir::Address> addresses = rewrite.schedule.streams;
-  std::vector<ir::Value> values;
+  std::vector<ir::Address> addresses;
+  std::vector<ir::Value> values = rewrite.fixed_values();
   if (const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes)) {
-    values = lane_values(rewrite.schedule);
+    std::ranges::copy(lane_values(rewrite.schedule), std::back_inserter(values));
     for (const Window& window : plan->windows) {
       if (window.scalar < 0) addresses.push_back(window.centre);
     }
@@ -229,16 +229,14 @@ std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite) {
 void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants) {
   const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
   if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
-  for (const ir::Address& stream : rewrite.schedule.streams) {
-    invariants.variable(stream.bytes.origin);
-    for (const ir::Value stride : stream.bytes.strides) invariants.variable(stride);
-  }
+  for (const ir::Value value : rewrite.fixed_values())
+    invariants.define(fmt::format("swell_fixed{}", value->id), value);
   describe_nest(printer, rewrite, plan != nullptr);
   printer.line("struct swell_sweep* const swell_run = swell_begin(&swell_what, 0);");
   printer.open("if (swell_run)");
   start_rows(printer, rewrite, invariants);
   printer.open("if (!swell_run_alone(swell_run))");
-  print_team(printer, rewrite, invariants);
+  print_team(printer, rewrite);
   printer.close();
   if (rewrite.nest.may_throw) {
     printer.open("try");

@@ -337,6 +337,7 @@ void Lowerer::record(const Place& place, Value value, bool is_store) {
   nest_.accesses.push_back({site(place.origin), type, place.value, unconditional ? graph_.truth(true) : guard(), value,
                             is_store, alias_class});
   nest_.accesses.back().part = part_;
+  nest_.accesses.back().is_redirected = !place.value->invariant && redirected_.contains(ir::root_of(place.value));
 }
 
 }  // namespace swell::frontend

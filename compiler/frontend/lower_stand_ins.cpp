@@ -107,12 +107,12 @@ Place Lowerer::stand_in_for(const Expr* expression, const Place& place) {
                               place.value,
                               graph_.truth(true),
                               graph_.truth(true),
-                              /*is_store=*/!points,
+                              /*is_store=*/true,
                               0,
                               /*is_variable=*/true});
   }
   if (!points) return {Place::kVariable, place.type, expression, variable};
-  return memory(expression, place.type, current(path_, variable));
+  return memory(expression, place.type, *redirected_.insert(current(path_, variable)).first);
 }
 
 std::optional<std::string> Lowerer::source_of(Variable variable) const {
@@ -124,17 +124,6 @@ std::optional<std::string> Lowerer::source_of(Variable variable) const {
                  : '(' + text + ')';
   }
   return std::nullopt;
-}
-
-// A scalar's other ways are checked at run time. The nest reads a vector itself, so there they must be ruled out here.
-void Lowerer::require_only_way(Variable stand_in) {
-  const auto is_other_way = [&](const ir::Access& access) {
-    if (access.is_variable || !access.address->invariant || access.type != ir::kPointer) return false;
-    return access.address == stand_ins_[stand_in] ||
-           (access.address->op == Op::kAdd && access.address->args[0] == stand_ins_[stand_in]);
-  };
-  if (nest_.hidden || llvm::any_of(nest_.accesses, is_other_way))
-    throw ir::Refusal{ir::Reason::kReachedOtherwise, scalars_[stand_in].site};
 }
 
 // False, with nothing done, for any other statement.

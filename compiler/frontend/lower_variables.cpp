@@ -202,7 +202,7 @@ void Lowerer::collect_scalars(const clang::ForStmt& outermost) {
     scalar.passages.resize(nest_.rank());
     if (scalar.declared_in_nest) continue;
     if (scalar.source.empty()) require_only_name(variable, scalar.form == ir::Scalar::kStorage);
-    if (!scalar.source.empty()) require_only_way(variable);
+    if (!scalar.source.empty() && nest_.hidden) throw Refusal{Reason::kReachedOtherwise, scalar.site};
     const clang::QualType type = variable->getType().getNonReferenceType();
     const ir::Directive::Variable* listed = listing_of(variable);
     scalar.type = type_of(type);

@@ -195,7 +195,6 @@ class Lowerer {
   Place stand_in_for(const clang::Expr* expression, const Place& place);
   /// Empty unless it is a stand-in.
   [[nodiscard]] std::optional<std::string> source_of(Variable variable) const;
-  void require_only_way(Variable stand_in);
   bool swap_vectors(const clang::Stmt* statement);
 
   // lower_memory.cpp
@@ -262,6 +261,7 @@ class Lowerer {
   std::map<Value, Variable> index_addresses_;
   std::map<Variable, Value> stand_ins_;         ///< What they stand for.
   std::map<Value, const clang::Expr*> tables_;  ///< The initialisers of constants, by address.
+  std::set<Value> redirected_;                  ///< The values of those that point to vectors.
   bool swaps_vectors_ = false;
   std::map<Value, Split> splits_;  ///< By address.
   std::set<Value> aggregates_;     ///< Opaque values whose arguments are their scalars, in order.

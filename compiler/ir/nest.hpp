@@ -96,6 +96,8 @@ struct Access {
   /// For a store to an element whose old value is known: what the element holds afterwards, guard or not.
   Value outcome = nullptr;
   Part part = Part::kCell;
+  /// It reads a swapped vector through its stand-in. The checks on that variable cover it.
+  bool is_redirected = false;
 };
 
 /// Private storage goes on each thread's stack.

@@ -178,6 +178,10 @@ class Checker {
   bool cannot_overlap(const Array& written, const Array& other, const Extent& other_extent) {
     const ir::Object a = object_of(written), b = object_of(other);
     const bool distinct = written.root != other.root || written.table != other.table;
+    const auto is_redirected = [&](const Reference& reference) {
+      return nest_.accesses[reference.access].is_redirected;
+    };
+    if (std::ranges::all_of(other.references, is_redirected)) return true;
     if (b.constant || (distinct && a.bytes > 0 && b.bytes > 0)) return true;
     // The language's word is taken only where the reach is unknown, or known only from the index's type.
     if (!other.gathered && !other_extent.subscripts.empty()) return false;

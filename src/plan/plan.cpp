@@ -32,19 +32,20 @@ long between(double wanted, long least, long most) {
 
 long plane_rows(const Shape& shape) { return shape.extent[shape.rank - 2]; }
 
-// The staged lines get two fifths of the cache; the rows that they are copied from and to, and those being prefetched,
-// take the rest. A tall strip hides more of the recurrence's latency, so steps are given up before rows.
+// The staged lines get a third of the cache; the rows that they are copied from and to, and those being prefetched,
+// take the rest. A tall strip hides more of the recurrence's latency, so steps are given up before rows, and rows only
+// if the lines would take more than two fifths.
 void cut_lanes(Plan& plan, const Machine& machine) {
   const Shape& shape = plan.shape;
-  const long full_steps = machine.l1_bytes * 2 / 5 / std::max(shape.step_bytes, 1L);
+  const long cache_steps = machine.l1_bytes / std::max(shape.step_bytes, 1L);
   if (shape.rows_share_sets) {
     // Such rows evict each other whatever the size, so it is best to take few and to use whole cache lines of them.
     plan.block_rows = 2 * kChunkGrain;
     plan.chunk_steps = 4 * kChunkGrain;
     return;
   }
-  plan.block_rows = full_steps >= kChunkGrain ? shape.lane_rows : shape.lane_rows / 2;
-  const long steps = full_steps * 5 / 6 * shape.lane_rows / std::min(plan.block_rows, plane_rows(shape));
+  plan.block_rows = cache_steps * 2 / 5 >= kChunkGrain ? shape.lane_rows : shape.lane_rows / 2;
+  const long steps = cache_steps / 3 * shape.lane_rows / std::min(plan.block_rows, plane_rows(shape));
   plan.chunk_steps = steps >= 4 * kChunkGrain   ? 4 * kChunkGrain
                      : steps >= 2 * kChunkGrain ? 2 * kChunkGrain
                                                 : kChunkGrain;

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "support/temp_folder.hpp"
 
 namespace swell::test {
@@ -76,7 +78,9 @@ void expect_serial_answers(const Host& host, const std::vector<Nest>& nests, con
   const Result built =
       build({is_cxx ? swellcxx() : swellcc(), "-DSWELL_LEAST_WORK=0", "--swell-target=" + target}, "swell");
   ASSERT_TRUE(built.ok()) << built;
-  EXPECT_EQ(built.err, "");
+  const bool any_path = std::ranges::any_of(nests, &std::string::empty, &Nest::path);
+  EXPECT_THAT(built.err,
+              any_path ? testing::Matcher<std::string>(testing::Not(testing::HasSubstr("internal error"))) : "");
   const Result expected = folder.run({"./serial"});
   for (const char* width : {"64", "32", "16"}) {
     const Result ran = folder.run({"./swell"}, {{"SWELL_STRESS", "1"},
@@ -87,6 +91,7 @@ void expect_serial_answers(const Host& host, const std::vector<Nest>& nests, con
     EXPECT_EQ(ran.out, expected.out) << width;
     if (target == "openmp") return;
     for (const Nest& nest : nests) {
+      if (nest.path.empty()) continue;
       const std::size_t last = ran.err.rfind("swell: " + nest.name + ":");
       ASSERT_NE(last, std::string::npos) << nest.name;
       EXPECT_THAT(ran.err.substr(last, ran.err.find('\n', last) - last), testing::HasSubstr(nest.path));

@@ -28,6 +28,12 @@ const std::vector<Nest> portable_nests = {
         COLUMNS { t = c[i * w + j]; sum += t; u[i * w + j] = AT(u, -1, 0) + sum; AT(a, 0, 0) = squares; squares -= s[j] * t; }
         b[i] = sum + squares;
       })"},
+    {"sums_through_a_moving_row", kThreads, R"(const int* row = h;
+      #pragma acc wavefront(2)
+      ROWS { unsigned sum = 3; COLUMNS { sum += row[j]; AT(u, 0, 0) = AT(u, -1, 0) + sum; } row += n; })"},
+    {"search_in_a_moving_row", kThreads, R"(int* row = h + n;
+      #pragma acc wavefront(2)
+      ROWS { COLUMNS for (int k = 0; k < j; k++) row[j] = MAX(row[j], (row[k] + row[j - n]) % 997); row += n; })"},
     {"row_filter", kLanes, R"(
       #pragma acc wavefront(2)
       ROWS { unsigned mean = 7; const int w = n + 1; COLUMNS { mean = mean / 2 + c[i * w + j]; u[i * w + j] = AT(u, -1, 0) + mean; } })"},
