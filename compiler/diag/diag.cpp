@@ -42,7 +42,7 @@ std::string words_for(const ir::DistanceRange& range) {
 }
 
 const char* words_for(const ir::Scalar& scalar, const ir::Role& role) {
-  if (std::ranges::any_of(scalar.passages, &ir::Passage::is_solved)) return "follows from the indices";
+  if (scalar.is_solved()) return "follows from the indices";
   if (role.recurs) return "is carried along each row";
   if (role.ordered) return "is a sum, added in serial order";
   switch (role.fold) {

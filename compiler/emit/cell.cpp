@@ -17,11 +17,8 @@ void declare_index(Printer& printer, const Rewrite& rewrite, int axis, const std
 std::string iteration(int axis) { return fmt::format("swell_x{}", axis); }
 
 bool has_prologue(const ir::Nest& nest) {
-  const auto is_solved = [](const ir::Scalar& scalar) {
-    return std::ranges::any_of(scalar.passages, &ir::Passage::is_solved);
-  };
   return std::ranges::any_of(nest.loops, [](const ir::Loop& loop) { return !loop.before.empty(); }) ||
-         std::ranges::any_of(nest.scalars, is_solved);
+         std::ranges::any_of(nest.scalars, &ir::Scalar::is_solved);
 }
 
 // What the outer loops have done to a variable by now is made up for where each begins its iteration.

@@ -14,8 +14,9 @@ using Name = const std::string&;
 
 // What a row's cells start from, where the lanes run no prologue to say so; or null.
 ir::Value known_start(const Scalar& scalar, const Role& role) {
-  return role.on_lanes && scalar.set_in_prologue && scalar.in_cell().entry->invariant ? scalar.in_cell().entry
-                                                                                      : nullptr;
+  return role.on_lanes && scalar.set_in_prologue && !scalar.is_solved() && scalar.in_cell().entry->invariant
+             ? scalar.in_cell().entry
+             : nullptr;
 }
 
 ir::Value known_result(const Scalar& scalar, const Role& role) {

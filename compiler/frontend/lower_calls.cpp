@@ -187,7 +187,11 @@ Place Lowerer::construct(const clang::CXXConstructExpr& construction) {
     return hidden_call(construction, {construction.getArgs(), construction.getNumArgs()}, arguments);
   const Place object = new_local(&construction, &construction, construction.getType());
   inlined(construction, *definition, object.value, arguments);
-  return temporary(&construction, read(object));
+  const Value made = read(object);
+  // It is really made where it will live, so a pointer into it must not be followed.
+  if (splits_.contains(object.value) && ir::depends_on(made, [&](Value part) { return part == object.value; }))
+    unsplit(object.value);
+  return temporary(&construction, made);
 }
 
 void Lowerer::initialise(const clang::CXXConstructorDecl& constructor, Value object) {

@@ -43,6 +43,17 @@ Value compare(ir::Graph& graph, clang::BinaryOperatorKind kind, Value a, Value b
   }
 }
 
+// Whether it is a default member initialiser that names another member.
+bool uses_own_object(const clang::Expr* expression) {
+  const auto* start = llvm::dyn_cast<clang::CXXDefaultInitExpr>(expression);
+  bool found = false;
+  walk(start ? start->getExpr() : nullptr, [&](Trail trail) {
+    found = found || llvm::isa<clang::CXXThisExpr>(trail.back());
+    return !found;
+  });
+  return found;
+}
+
 // The operand of an expression that only wraps it.
 const clang::Expr* unwrapped(const clang::Expr* expression) {
   if (const clang::Expr* inner = expression->IgnoreParens(); inner != expression) return inner;
@@ -153,6 +164,7 @@ Place Lowerer::evaluate_kind(const clang::Expr* expression) {
     for (const clang::Stmt* part : expression->children()) {
       // A reference among the members would be a way to the variable that this run cannot follow.
       const auto* given = llvm::cast_or_null<clang::Expr>(part);
+      if (given && uses_own_object(given)) return unknown(expression);
       if (given) parts.push_back(given->isGLValue() ? address(evaluate(given)) : value(given));
     }
     const auto* list = llvm::dyn_cast<clang::InitListExpr>(expression);

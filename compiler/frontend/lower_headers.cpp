@@ -131,6 +131,7 @@ ir::Loop Lowerer::start_loop(const clang::ForStmt& loop, const Header& header, c
       header.first && (declaration ? declaration->isSingleDecl() : listed_in(loop.getInit()).size() == 1);
   if (sets_only_index || !header.first) start_index();
   if (sets_only_index || !loop.getInit()) return result;
+  if (headers_.empty()) first_initialiser_ = loop.getInit();
   result.before = {copy_of(context_, loop.getInit(), nest, Standing::kInHeader)};
   for (const Expr* part : listed_in(loop.getInit()))
     assigned_by(part) == index ? start_index() : between_loops(part, {});

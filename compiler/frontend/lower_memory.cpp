@@ -127,6 +127,9 @@ Place Lowerer::variable(Variable variable, const clang::Expr* origin) {
     throw Refusal{Reason::kThreadLocal, site(origin)};
   }
   if (spent_.contains(variable) || dormant_.contains(variable)) throw Refusal{Reason::kImperfectNest, site(origin)};
+  // Private storage belongs to a thread, which runs other rows between the parts of this one.
+  const bool is_private = outer && listing_of(variable) && (!is_scalar(type) || lessons_.in_memory.contains(variable));
+  if (is_private && part_ != ir::Part::kCell) throw Refusal{Reason::kImperfectNest, site(origin)};
   if (const auto found = places_.find(variable); found != places_.end()) {
     Place place = found->second;
     place.origin = origin;
@@ -186,6 +189,9 @@ Value Lowerer::outer_address(Variable variable) {
 // The value of a variable from outside that this cell has not assigned.
 Value Lowerer::entry_value(Variable variable) {
   const ir::Type type = type_of(variable->getType().getNonReferenceType());
+  // No row could read what the loops have since replaced.
+  if (first_initialiser_ && lessons_.tracked.lookup(variable) > 0)
+    throw Refusal{Reason::kLoopForm, site(first_initialiser_)};
   if (const std::optional<std::string> source = source_of(variable)) return graph_.leaf(Op::kSymbol, type, 0, *source);
   if (!lessons_.tracked.contains(variable)) read_from_outside_.insert(variable);
   const Value symbol = graph_.leaf(Op::kSymbol, type, 0, *surroundings_.name_of(variable));

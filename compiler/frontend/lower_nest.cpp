@@ -90,6 +90,7 @@ void Lowerer::open_loop(const Level& level, const clang::Stmt* nest) {
     loop.closing.push_back(copy_of(context_, step, nest, Standing::kInHeader));
   if (nest_.directive.depth == 1 && !(loop.before.empty() && loop.closing.empty()))
     throw Refusal{Reason::kLoopForm, loop.site};
+  first_initialiser_ = nullptr;
   headers_.push_back(header);
   enter_passages();
   finish_header(*level.loop, header, loop);

@@ -262,6 +262,8 @@ class Lowerer {
   std::map<Variable, Value> stand_ins_;         ///< What they stand for.
   std::map<Value, const clang::Expr*> tables_;  ///< The initialisers of constants, by address.
   std::set<Value> redirected_;                  ///< The values of those that point to vectors.
+  const clang::Stmt* first_initialiser_ =
+      nullptr;  ///< While that of the outermost loop, which each row repeats, is run.
   bool swaps_vectors_ = false;
   std::map<Value, Split> splits_;  ///< By address.
   std::set<Value> aggregates_;     ///< Opaque values whose arguments are their scalars, in order.

@@ -1,6 +1,7 @@
 /// A nest as the front end found it.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -138,6 +139,7 @@ struct Scalar {
   std::optional<Fold> listed_fold;
 
   [[nodiscard]] const Passage& in_cell() const { return passages.back(); }
+  [[nodiscard]] bool is_solved() const { return std::ranges::any_of(passages, &Passage::is_solved); }
   /// Each thread has a copy of it, not each row.
   [[nodiscard]] bool is_private_storage() const { return form == kStorage && !declared_in_nest; }
 };

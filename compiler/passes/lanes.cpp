@@ -91,10 +91,10 @@ bool needs_rim(const ir::LanePlan& plan, const ir::Schedule& schedule) {
     const ir::Role& role = schedule.roles[k];
     const bool is_known_after =
         role.fold == ir::Fold::kNone || (role.fold == ir::Fold::kLast && scalar.final->invariant);
-    const bool starts_row = role.on_lanes && scalar.set_in_prologue;
-    const bool is_solved = std::ranges::any_of(scalar.passages, &ir::Passage::is_solved);
-    needed = needed || (!is_known_after && (scalar.set_in_prologue || scalar.set_in_epilogue || is_solved)) ||
-             ((starts_row || (role.on_lanes && is_solved)) && !scalar.in_cell().entry->invariant);
+    const bool has_known_start =
+        !scalar.is_solved() && (!scalar.set_in_prologue || (role.on_lanes && scalar.in_cell().entry->invariant));
+    needed = needed || (role.on_lanes && !has_known_start) ||
+             (!is_known_after && (scalar.set_in_prologue || scalar.set_in_epilogue || scalar.is_solved()));
   }
   return needed;
 }

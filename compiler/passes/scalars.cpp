@@ -37,11 +37,10 @@ class Classifier {
         throw Refusal{Reason::kCarriedScalar, scalar.site};
       }
       const ir::Passage& cell = scalar.in_cell();
-      const bool is_solved = std::ranges::any_of(scalar.passages, &ir::Passage::is_solved);
       role.recurs = cell.is_open() && needed.contains(cell.head);
       role.on_lanes = cell.is_open() && (role.fold != Fold::kNone || role.recurs || needed.contains(cell.exit));
       role.per_row =
-          !role.ordered && (role.fold != Fold::kNone || role.on_lanes || scalar.set_in_prologue || is_solved);
+          !role.ordered && (role.fold != Fold::kNone || role.on_lanes || scalar.set_in_prologue || scalar.is_solved());
       if (role.fold == Fold::kLast && !scalar.final->invariant && !is_set_within_rows(scalar))
         throw Refusal{Reason::kCarriedScalar, scalar.site};
     }
@@ -67,7 +66,7 @@ class Classifier {
 
   [[nodiscard]] Change change_of(const ir::Scalar& scalar) const {
     const int rank = nest_.rank();
-    if (!scalar.passages[0].head || std::ranges::any_of(scalar.passages, &ir::Passage::is_solved)) return {};
+    if (!scalar.passages[0].head || scalar.is_solved()) return {};
     const ir::Passage& cell = scalar.in_cell();
     if (rank == 1) return {cell.head, cell.end, 1};
     const ir::Passage& row = scalar.passages[rank - 2];

@@ -20,6 +20,7 @@ Value first_switch(const ir::Nest& nest) {
     }
   }
   std::vector<Value> places;
+  places.reserve(nest.loops.size() + nest.accesses.size());
   for (const ir::Loop& loop : nest.loops) places.push_back(loop.condition);
   for (const ir::Access& access : nest.accesses) places.push_back(access.address);
   for (const Value part :

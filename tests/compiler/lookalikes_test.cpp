@@ -47,6 +47,21 @@ const std::vector<Nest> lookalikes = {
     {"index_before_loop", "", R"(int j = 0;
       #pragma acc wavefront(2)
       ROWS { w[i] = j; for (j = 1; j < n - i % 3; j++) CELL; })"},
+    {"restored_after_each_row", "", R"(short t = 5; unsigned k = 9;
+      #pragma acc wavefront(2)
+      ROWS { const short saved = t; k += 1; const unsigned first = k; COLUMNS { t = t / 2 + j; k = k * 3 + t; CELL + k; } t = saved; k = first - 1; })"},
+    {"initialiser_reads_scratch", "", R"(unsigned t = 5, first; int i;
+      #pragma acc wavefront(2)
+      for (i = 1, first = t; i < m; i++) { w[i] = first; COLUMNS { t = j; CELL + t + first; } })"},
+    {"private_set_for_a_row", "", R"(unsigned t[40];
+      #pragma acc wavefront(2) private(t)
+      ROWS { for (int k = 0; k < 40; k++) t[k] = i + k; COLUMNS CELL + t[j % 40]; })"},
+    {"object_that_points_into_itself", "", R"(struct Own { unsigned v; unsigned* p; Own() : v(1), p(&v) {} };
+      #pragma acc wavefront(2)
+      GRID { Own own; own.v = j; CELL + *own.p; })"},
+    {"member_from_another", "", R"(struct Pair { int x; int y = x + 1; };
+      #pragma acc wavefront(2)
+      GRID { const Pair pair{j}; CELL + pair.y; })"},
     {"static_in_prologue", "", R"(
       #pragma acc wavefront(2)
       ROWS { static const int k[2] = {1, 2}; COLUMNS CELL* k[j & 1]; })"},
