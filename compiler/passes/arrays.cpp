@@ -119,6 +119,9 @@ bool lies_apart(const Array& array, const Reference& reference, const Space& spa
   if (!(reference.offset - first.offset).invariant()) return false;
   for (std::size_t d = 0; d < array.strides.size(); ++d) {
     const Polynomial shift = reference.subscripts[d] - first.subscripts[d];
+    // Within a cell's own elements, as where an unrolled loop steps over what another runs along.
+    const std::vector<Value> counters = first.subscripts[d].variables();
+    if (!counters.empty() && std::ranges::count(counters, Op::kIndex, &ir::Node::op) == 0) continue;
     if (!shift.as_constant() && (d > 0 || mentions_a_bound(shift, space))) return true;
   }
   return false;

@@ -139,6 +139,10 @@ const std::vector<Nest> portable_nests = {
         }
         b[i] = face[3];
       })"},
+    {"unknowns_by_angles", kThreads, R"(const int angles = 9 + m % 2;
+      #pragma acc wavefront(2)
+      GRID for (int g = 0; g < angles; g++) for (int k = 0; k < 2; k++)
+        a[g + angles * (k + 2 * j)] = b[g + angles * (k + 2 * i)] = (a[g + angles * (k + 2 * j)] + b[g + angles * (k + 2 * i)]) / 2.1;)"},
     {"directions", kLanes, R"(
       for (int q = 0; q < 4 && m > 1 && n > 1; q++) {
         const int di = q & 1 ? -1 : 1, dj = 1 - (q & 2), i0 = di > 0 ? 1 : m - 1, j0 = dj > 0 ? 1 : n - 1;
