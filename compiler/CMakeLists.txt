@@ -11,13 +11,14 @@ add_library(swell_ir STATIC ir/substitute.cpp ir/value.cpp)
 target_include_directories(swell_ir PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 add_library(swell_frontend STATIC
-  frontend/annotations.cpp frontend/directive.cpp frontend/finder.cpp frontend/frontend.cpp frontend/headers.cpp
+  frontend/annotations.cpp frontend/batches.cpp
+  frontend/directive.cpp frontend/finder.cpp frontend/frontend.cpp frontend/headers.cpp
   frontend/host_macros.cpp frontend/instances.cpp frontend/liveness.cpp frontend/lower_aggregates.cpp
   frontend/lower_calls.cpp
   frontend/lower_expressions.cpp frontend/lower_headers.cpp frontend/lower_loops.cpp frontend/lower_memory.cpp
   frontend/lower_nest.cpp frontend/lower_stand_ins.cpp
   frontend/lower_statements.cpp frontend/lower_variables.cpp frontend/recorder.cpp
-  frontend/sites.cpp frontend/structure.cpp frontend/surroundings.cpp frontend/walk.cpp)
+  frontend/sites.cpp frontend/steering.cpp frontend/structure.cpp frontend/surroundings.cpp frontend/walk.cpp)
 target_include_directories(swell_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(swell_frontend PRIVATE
   SWELL_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
@@ -40,7 +41,8 @@ add_library(swell_diag STATIC diag/diag.cpp diag/wording.cpp)
 target_link_libraries(swell_diag PUBLIC swell_ir PRIVATE fmt::fmt)
 
 add_library(swell_emit STATIC
-  emit/cell.cpp emit/emit.cpp emit/entry.cpp emit/folds.cpp emit/inspectors.cpp emit/invariants.cpp emit/lane_cell.cpp
+  emit/batch.cpp emit/cell.cpp
+  emit/emit.cpp emit/entry.cpp emit/folds.cpp emit/inspectors.cpp emit/invariants.cpp emit/lane_cell.cpp
   emit/lane_function.cpp emit/printer.cpp emit/scans.cpp
   emit/searches.cpp emit/target_cpu.cpp emit/target_openmp.cpp emit/variables.cpp)
 target_link_libraries(swell_emit PUBLIC swell_ir PRIVATE swell_diag fmt::fmt)

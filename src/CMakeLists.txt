@@ -3,13 +3,17 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 add_library(swell STATIC
   cpu/abi.cpp
+  cpu/batch.cpp
   cpu/blocks.cpp
+  cpu/choices.cpp
+  cpu/gate.cpp
   cpu/pipeline.cpp
   cpu/regions.cpp
   cpu/rim.cpp
   cpu/shuffle.cpp
   cpu/staging.cpp
   cpu/strip.cpp
+  cpu/survey.cpp
   cpu/terms.cpp
   cpu/transpose.cpp
   cpu/windows.cpp

@@ -95,6 +95,15 @@ std::string suggestion(const ir::Nest& nest, const ir::Schedule& schedule) {
          fix_it(site, fmt::format("#pragma acc wavefront({})", nest.rank()));
 }
 
+std::string batch_report(const ir::Site& first, std::size_t nests, const std::optional<ir::Refusal>& obstacle) {
+  if (!obstacle)
+    return heading(first, "remark",
+                   fmt::format("the sweeps of {} run as one batch",
+                               nests == 1 ? "this nest" : fmt::format("{} nests, from this one on,", nests)));
+  return heading(first, "remark", "this 'async' nest overlaps no other sweep") +
+         heading(obstacle->site, "note", wording_of(*obstacle).cause);
+}
+
 std::string failure_of(const ir::Check& check) {
   switch (check.kind) {
     case ir::Check::kInRange: return "an index or a bound wraps around";

@@ -19,6 +19,9 @@ std::string report(const ir::Nest& nest, const ir::Schedule& schedule);
 /// Which instantiation the message before is about, if any, and whether it is about one of several variants.
 std::string context(const ir::Site& directive, const std::string& instantiation, std::size_t variants);
 
+/// Whether the nests of a batch run together, for --swell-report. `first` is the directive of the first.
+std::string batch_report(const ir::Site& first, std::size_t nests, const std::optional<ir::Refusal>& obstacle);
+
 /// The directive that a nest lacks, for --swell-suggest.
 std::string suggestion(const ir::Nest& nest, const ir::Schedule& schedule);
 

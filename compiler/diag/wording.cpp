@@ -142,6 +142,14 @@ Wording pattern_of(Reason reason) {
     case Reason::kTooManyWindows: return {"the cell touches too many arrays"};
     case Reason::kHostArithmetic: return {"the flags ask for arithmetic that lanes do not have"};
     case Reason::kOtherTarget: return {"the target is OpenMP"};
+
+    case Reason::kBetweenSweeps: return {"not every thread can repeat '{0}'"};
+    case Reason::kLoneSweep: return {"no other 'async' nest follows it directly"};
+    case Reason::kBatchInTemplate: return {"it stands in a template"};
+    case Reason::kSerialSweep: return {"a nest of the batch is kept serial"};
+    case Reason::kSweepResult: return {"the value of '{0}' may be needed afterwards"};
+    case Reason::kUnknownFootprint:
+      return {"what a nest touches is hidden, or found through row pointers or row lengths in memory"};
   }
   return {};
 }

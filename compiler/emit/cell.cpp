@@ -188,17 +188,22 @@ void free_held(Printer& printer, const Rewrite& rewrite) {
     printer.line("__builtin_free(swell_held[{}]);", k);
 }
 
-void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clauses) {
-  std::vector<std::string> copied = rewrite.nest.read_only;
-  for (const ir::Value value : rewrite.fixed_values()) copied.push_back(fmt::format("swell_fixed{}", value->id));
-  for (const std::string& macro : rewrite.unit.clashing_macros) {
+void open_region(Printer& printer, const ir::Unit& unit, const std::string& clauses,
+                 const std::vector<std::string>& copied) {
+  for (const std::string& macro : unit.clashing_macros) {
     printer.line("#pragma push_macro(\"{}\")", macro);
     printer.line("#undef {}", macro);
   }
   printer.line("#pragma omp parallel{}{}", clauses,
                copied.empty() ? "" : fmt::format(" firstprivate({})", fmt::join(copied, ", ")));
   printer.open("");
-  for (const std::string& macro : rewrite.unit.clashing_macros) printer.line("#pragma pop_macro(\"{}\")", macro);
+  for (const std::string& macro : unit.clashing_macros) printer.line("#pragma pop_macro(\"{}\")", macro);
+}
+
+void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clauses) {
+  std::vector<std::string> copied = rewrite.nest.read_only;
+  for (const ir::Value value : rewrite.fixed_values()) copied.push_back(fmt::format("swell_fixed{}", value->id));
+  open_region(printer, rewrite.unit, clauses, copied);
   declare_storage(printer, rewrite);
 }
 

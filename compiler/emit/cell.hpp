@@ -44,7 +44,10 @@ long cells_per_row(const ir::Nest& nest);
 /// Frees what is in swell_held.
 void free_held(Printer& printer, const Rewrite& rewrite);
 
-/// Opens a parallel region, and declares each thread's own storage.
+/// Opens a parallel region, in which each thread has a copy of some variables.
+void open_region(Printer& printer, const ir::Unit& unit, const std::string& clauses,
+                 const std::vector<std::string>& copied);
+/// Opens one for a nest, and declares each thread's own storage.
 void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clauses);
 
 /// Where a row's own values are: element `slot` of the arrays whose names have this prefix.

@@ -29,6 +29,10 @@ struct Accepted {
   ir::Variant variant;
 };
 
+/// Why the sweeps of a batch run one after another, if they do.
+std::optional<ir::Refusal> obstacle_to(const ir::Unit& unit, const ir::Batch& batch,
+                                       const std::vector<Accepted>& accepted, const Options& options);
+
 std::string emit_unit(const ir::Unit& unit, const std::vector<Accepted>& accepted, const Options& options);
 
 }  // namespace swell::emit

@@ -1,5 +1,8 @@
 #include "emit/entry.hpp"
 
+#include <functional>
+#include <set>
+
 #include "diag/diag.hpp"
 #include "emit/folds.hpp"
 #include "emit/inspectors.hpp"
@@ -26,20 +29,28 @@ double cycles_of(const Rewrite& rewrite) {
 }
 
 // The bounds of an inner loop may be evaluated only if the outer loops reach it. Returns the blocks that it has opened.
-int open_if_large(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
+// `prepare` is called with each value before that is evaluated.
+int open_box(Printer& printer, const Rewrite& rewrite, Invariants& invariants,
+             const std::function<void(ir::Value)>& prepare) {
   const ir::Schedule& schedule = rewrite.schedule;
   int blocks = 0;
   std::string cells = "1.0";
   for (int axis = 0; axis <= rewrite.rank(); ++axis) {
     for (const auto& [depth, condition] : rewrite.variant.conditions) {
-      if (depth == axis) printer.open("if ({})", invariants(condition));
-      blocks += depth == axis;
+      if (depth != axis) continue;
+      prepare(condition);
+      printer.open("if ({})", invariants(condition));
+      ++blocks;
     }
     if (axis == rewrite.rank()) break;
     if (schedule.ragged && axis + 1 == rewrite.rank()) {
+      prepare(schedule.ragged->first);
+      prepare(schedule.ragged->count);
       print_hull(printer, rewrite);
       cells = "swell_cells";
     } else {
+      prepare(schedule.firsts[axis]);
+      prepare(schedule.counts[axis]);
       invariants.define(fmt::format("swell_first{}", axis), schedule.firsts[axis]);
       invariants.define(fmt::format("swell_n{}", axis), schedule.counts[axis]);
       cells += fmt::format(" * (swell_f64)swell_n{}", axis);
@@ -47,9 +58,8 @@ int open_if_large(Printer& printer, const Rewrite& rewrite, Invariants& invarian
     printer.open("if (swell_n{} >= {})", axis,
                  schedule.least_counts.contains(axis) ? schedule.least_counts.at(axis) : 1);
   }
-  printer.open("if ({})",
-               rewrite.shuffled ? "1" : fmt::format("{:#.3g} * {} >= SWELL_LEAST_WORK", cycles_of(rewrite), cells));
-  return blocks + rewrite.rank() + 1;
+  printer.line("const swell_f64 swell_work = {:#.3g} * {};", cycles_of(rewrite), cells);
+  return blocks + rewrite.rank();
 }
 
 void print_checks(Printer& printer, const Rewrite& rewrite, Invariants& invariants) {
@@ -66,20 +76,57 @@ void print_checks(Printer& printer, const Rewrite& rewrite, Invariants& invarian
   print_tables(printer, rewrite, invariants);
 }
 
-void print_case(Printer& printer, const Rewrite& rewrite, Target target, const Host& host) {
+void print_case(Printer& printer, const Rewrite& rewrite, Target target, const Host& host, bool in_batch) {
   Invariants invariants(printer, invariants_of(rewrite, target));
-  const int blocks = open_if_large(printer, rewrite, invariants);
+  const int blocks = 1 + open_box(printer, rewrite, invariants, [](ir::Value) {});
+  printer.open("if ({})", rewrite.shuffled ? "1" : "swell_work >= SWELL_LEAST_WORK");
   printer.line("void* swell_held[{}] = {{0}};", rewrite.held_for_scalar(rewrite.nest.scalars.size()));
   print_checks(printer, rewrite, invariants);
   if (target == Target::kCpu)
     printer.line("if (swell_obstacle) swell_decline({}, swell_obstacle);", runtime_name(rewrite.nest));
   printer.open("if (!swell_obstacle)");
   printer.open("if ({})", allocate_rows(printer, rewrite));
-  target == Target::kCpu ? print_cpu_sweep(printer, rewrite, host, invariants)
-                         : print_openmp_sweep(printer, rewrite, invariants);
+  in_batch                 ? print_cpu_share(printer, rewrite, host, invariants)
+  : target == Target::kCpu ? print_cpu_sweep(printer, rewrite, host, invariants)
+                           : print_openmp_sweep(printer, rewrite, invariants);
   printer.close();
   printer.close();
   free_held(printer, rewrite);
+  for (int k = 0; k < blocks; ++k) printer.close();
+}
+
+// Memory is read only once the batch knows that no earlier sweep writes it, since a stale index could lead anywhere.
+void survey_case(Printer& printer, const Rewrite& rewrite, const std::string& label) {
+  std::vector<ir::Value> roots = invariants_of(rewrite, Target::kCpu), parts;
+  for (const auto& [bytes, plane, stride, written] : rewrite.schedule.footprints)
+    parts.insert(parts.end(), {bytes.least, bytes.greatest, plane.least, plane.greatest, stride});
+  roots.insert(roots.end(), parts.begin(), parts.end());
+  Invariants invariants(printer, roots);
+  const auto print_read = [&](ir::Value address, long size) {
+    printer.line("if (!swell_batch_read(swell_group, {}, {})) goto {};", invariants(address), size, label);
+  };
+  std::set<ir::Value> vetted;
+  const auto vet = [&](ir::Value root) {
+    for (const ir::Value value : ir::reachable({root}, [&](ir::Value part) { return vetted.contains(part); })) {
+      if (vetted.insert(value).second && value->op == ir::Op::kFetch) print_read(value->args[0], value->type.bytes);
+    }
+  };
+  for (const ir::Access& access : rewrite.nest.accesses) {
+    if (access.is_variable) print_read(access.address, access.type.bytes);
+  }
+  const int blocks = open_box(printer, rewrite, invariants, vet);
+  printer.line("if ((swell_spare += swell_work - SWELL_LEAST_WORK) < 0) goto {};", label);
+  for (const ir::Value root : roots) vet(root);
+  for (const ir::Check& check : rewrite.schedule.checks)
+    printer.line("if (!{}) goto {};", invariants(check.holds), label);
+  std::string footprints;
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    footprints += (k % 5 == 0 ? "{" : "") + invariants(parts[k]) + ", ";
+    if (k % 5 == 4) footprints += fmt::format("{:d}}}, ", rewrite.schedule.footprints[k / 5].written);
+  }
+  printer.line("const struct swell_footprint swell_footprints[] = {{{}{{0, 0, 0, 0, 0, 0}}}};", footprints);
+  printer.line("swell_done = swell_batch_add(swell_group, swell_footprints, {}, swell_work);",
+               rewrite.schedule.footprints.size());
   for (int k = 0; k < blocks; ++k) printer.close();
 }
 
@@ -122,33 +169,47 @@ void mute_warnings(Printer& printer, const Host& host, bool is_cxx) {
                                        "logical-op",
                                        "misleading-indentation",
                                        "address",
+                                       "address-of-packed-member",
                                        "vector-operation-performance"};
   if (is_cxx) {
     warnings.insert(warnings.end(), {"old-style-cast", "useless-cast", "zero-as-null-pointer-constant", "narrowing",
                                      "terminate", "c++17-extensions"});
   } else {
-    warnings.insert(warnings.end(),
-                    {"declaration-after-statement", "bad-function-cast", "c++-compat", "unsuffixed-float-constants"});
+    warnings.insert(warnings.end(), {"declaration-after-statement", "bad-function-cast", "c++-compat",
+                                     "jump-misses-init", "unsuffixed-float-constants"});
   }
   for (const char* warning : warnings) printer.line("#pragma GCC diagnostic ignored \"-W{}\"", warning);
 }
 
 void restore_warnings(Printer& printer) { printer.line("#pragma GCC diagnostic pop"); }
 
-void print_entry(Printer& printer, const std::vector<Case>& cases, Target target, const Host& host) {
+void print_entry(Printer& printer, const std::vector<Case>& cases, Target target, const Host& host, bool in_batch) {
   printer.origin(cases[0].rewrite.nest.directive.site);
   printer.open("");
   mute_warnings(printer, host, cases[0].rewrite.unit.is_cxx);
-  printer.line("swell_i32 swell_done = 0;");
+  printer.line("swell_i32 swell_done = {};", in_batch ? "!swell_batch_arrive(swell_me)" : "0");
   for (const auto& [instantiation, rewrite] : cases) {
     if (!instantiation.empty()) printer.open("if constexpr ({})", instantiation);
     printer.open("if (!swell_done)");
-    print_case(printer, rewrite, target, host);
+    print_case(printer, rewrite, target, host, in_batch);
     printer.close();
     if (!instantiation.empty()) printer.close();
   }
   restore_warnings(printer);
-  printer.open("if (!swell_done)");
+  printer.open("if (!swell_done{})", in_batch ? " && swell_batch_claim(swell_me)" : "");
+}
+
+void print_survey(Printer& printer, const std::vector<Case>& cases, const std::string& label) {
+  printer.origin(cases[0].rewrite.nest.directive.site);
+  printer.open("");
+  printer.line("swell_i32 swell_done = 0;");
+  for (const Case& one : cases) {
+    printer.open("if (!swell_done)");
+    survey_case(printer, one.rewrite, label);
+    printer.close();
+  }
+  printer.line("if (!swell_done) goto {};", label);
+  printer.close();
 }
 
 }  // namespace swell::emit

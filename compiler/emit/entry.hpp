@@ -18,8 +18,14 @@ struct Case {
   Rewrite rewrite;
 };
 
-/// Leaves two blocks open, for the caller to close after the user's loops.
-void print_entry(Printer& printer, const std::vector<Case>& cases, Target target, const Host& host);
+/// Leaves two blocks open, for the caller to close after the user's loops. Within a batch, the loops are for the one
+/// thread that claims them.
+void print_entry(Printer& printer, const std::vector<Case>& cases, Target target, const Host& host,
+                 bool in_batch = false);
+
+/// Stands in place of the whole nest in the first pass of a batch: tells swell_group what the sweep would touch. If
+/// that is unknown, or the sweeps are too small, it jumps to `label`.
+void print_survey(Printer& printer, const std::vector<Case>& cases, const std::string& label);
 
 /// Warnings that are meant for code which people write, and the end of that.
 void mute_warnings(Printer& printer, const Host& host, bool is_cxx);

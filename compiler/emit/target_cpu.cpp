@@ -175,12 +175,8 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
   }
 }
 
-void print_team(Printer& printer, const Rewrite& rewrite) {
-  const bool may_throw = rewrite.nest.may_throw.has_value();
-  open_team(printer, rewrite, " num_threads(swell_team_size(swell_run))");
-  printer.line("struct swell_worker* const swell_self = swell_join(swell_run);");
+void print_blocks(Printer& printer, const Rewrite& rewrite) {
   printer.line("const struct swell_block* swell_next;");
-  if (may_throw) printer.open("try");
   printer.open("while ((swell_next = swell_next_block(swell_self)) != 0)");
   const char* const outer[] = {rewrite.rank() > 2 ? "swell_x0" : "swell_r",
                                rewrite.rank() > 3 ? "swell_x1" : "swell_r"};
@@ -193,12 +189,28 @@ void print_team(Printer& printer, const Rewrite& rewrite) {
     printer.line("const long swell_terms_{} = swell_terms(swell_self, {});", name, sum++);
   rewrite.schedule.diagonal ? print_diagonal_block(printer, rewrite) : print_row_major_block(printer, rewrite);
   printer.close();
+}
+
+void print_team(Printer& printer, const Rewrite& rewrite) {
+  const bool may_throw = rewrite.nest.may_throw.has_value();
+  open_team(printer, rewrite, " num_threads(swell_team_size(swell_run))");
+  printer.line("struct swell_worker* const swell_self = swell_join(swell_run);");
+  if (may_throw) printer.open("try");
+  print_blocks(printer, rewrite);
   if (may_throw) {
     printer.close(" catch (...) {");
     printer.line("swell_fail(swell_self);");
     printer.close();
   }
   printer.close();
+}
+
+void describe(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants) {
+  const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
+  if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
+  for (const ir::Value value : rewrite.fixed_values())
+    invariants.define(fmt::format("swell_fixed{}", value->id), value);
+  describe_nest(printer, rewrite, plan != nullptr);
 }
 
 }  // namespace
@@ -227,11 +239,7 @@ std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite) {
 }
 
 void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants) {
-  const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
-  if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
-  for (const ir::Value value : rewrite.fixed_values())
-    invariants.define(fmt::format("swell_fixed{}", value->id), value);
-  describe_nest(printer, rewrite, plan != nullptr);
+  describe(printer, rewrite, host, invariants);
   printer.line("struct swell_sweep* const swell_run = swell_begin(&swell_what, 0);");
   printer.open("if (swell_run)");
   start_rows(printer, rewrite, invariants);
@@ -249,6 +257,17 @@ void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host,
     printer.line("swell_end(swell_run);");
   }
   finish_variables(printer, rewrite);
+  printer.line("swell_done = 1;");
+  printer.close();
+}
+
+void print_cpu_share(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants) {
+  describe(printer, rewrite, host, invariants);
+  printer.line("struct swell_worker* const swell_self = swell_batch_enter(swell_me, &swell_what);");
+  printer.open("if (swell_self)");
+  start_rows(printer, rewrite, invariants);
+  declare_storage(printer, rewrite);
+  print_blocks(printer, rewrite);
   printer.line("swell_done = 1;");
   printer.close();
 }

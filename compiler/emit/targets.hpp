@@ -13,6 +13,9 @@ std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite);
 /// Describes the nest to the runtime, and runs the blocks that it hands out.
 void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants);
 
+/// The same for one thread of a batch, swell_me. The nest leaves no values.
+void print_cpu_share(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants);
+
 /// Hyperplane order, with a barrier for each: plain OpenMP that needs no runtime.
 void print_openmp_sweep(Printer& printer, const Rewrite& rewrite, Invariants& invariants);
 

@@ -2,6 +2,7 @@
 
 #include <clang/AST/StmtOpenMP.h>
 
+#include "frontend/batches.hpp"
 #include "frontend/finder.hpp"
 #include "frontend/instances.hpp"
 #include "frontend/lowering.hpp"
@@ -155,6 +156,7 @@ void read_annotations(const Compilation& compilation, Recording& recording) {
     if (pragma.next_token.isValid()) statements[pragma.next_token];
   }
   find_statements(compilation.context.getTranslationUnitDecl(), statements);
+  std::vector<Found> nests;
   for (const Pragma& pragma : recording.pragmas) {
     const Found& found = statements[pragma.next_token];
     if (const std::optional<Refusal> error = error_in(compilation, pragma.directive, found)) {
@@ -163,6 +165,8 @@ void read_annotations(const Compilation& compilation, Recording& recording) {
     }
     ir::Annotation& annotation = recording.unit.annotations.emplace_back();
     annotation.site = pragma.directive.site;
+    annotation.is_async = pragma.directive.is_async;
+    nests.push_back(found);
     try {
       locate(compilation, recording, pragma, found, annotation);
       annotation.instances = read_instances(compilation, pragma.directive, found);
@@ -170,6 +174,7 @@ void read_annotations(const Compilation& compilation, Recording& recording) {
       annotation.instances = {{{}, {}, refusal}};
     }
   }
+  recording.unit.batches = find_batches(compilation, recording, nests);
 }
 
 void read_candidates(const Compilation& compilation, Recording& recording) {

@@ -74,7 +74,10 @@ class Parser {
 
   void clause() {
     const ir::Site& name = take();
-    if (name.text == "async") return skip_group("(", ")");
+    if (name.text == "async") {
+      directive_.is_async = true;
+      return skip_group("(", ")");
+    }
     if (name.text != "depend" && name.text != "private" && name.text != "reduction") {
       throw Refusal{Reason::kUnknownClause, name};
     }

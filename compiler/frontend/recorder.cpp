@@ -88,13 +88,16 @@ class Recorder : public clang::PPCallbacks {
     const auto is_meant = [&](std::size_t k) { return llvm::StringRef(word(k)).starts_with_insensitive("wav"); };
     const bool is_clause = (word(1) == "loop" || word(1) == "parallel" || word(1) == "kernels") &&
                            (is_meant(2) || (word(2) == "loop" && is_meant(3)));
-    if (word(0) == "swell" && word(1) == "wait") {
+    const bool is_wait = (word(0) == "swell" || is_acc) && word(1) == "wait";
+    after_wait_ = after_wait_ || is_wait;
+    if (is_wait && !is_acc) {
       if (is_line && blank(range)) note_change(location);
       return;
     }
     if (word(0) == "swell" || (is_acc && (is_meant(1) || is_clause))) {
       return read_directive(location, range, is_line, tokens);
     }
+    after_pragma_ = after_pragma_ || (!is_wait && (!is_acc || host_has_openacc_));
     if (word(0) == "acc") return note_openacc(word(1), range, is_line);
     if (word(0) == "omp" && !preprocessor_.getLangOpts().OpenMP) return put_to_sleep(location, range, is_line);
     if (word(1) == "system_header") fix(location);
@@ -114,6 +117,8 @@ class Recorder : public clang::PPCallbacks {
     if (token.is(clang::tok::identifier)) note_layout(token.getIdentifierInfo()->getName(), token.getLocation());
     last_token_ = token.getLocation();
     after_loop_pragma_ = false;
+    if (std::exchange(after_wait_, false)) recording_.after_wait.insert(last_token_);
+    if (std::exchange(after_pragma_, false)) recording_.after_pragma.insert(last_token_);
     if (std::exchange(after_compute_construct_, false)) recording_.offloaded.insert(last_token_);
     for (; waiting_ < recording_.pragmas.size(); ++waiting_) {
       Pragma& pragma = recording_.pragmas[waiting_];
@@ -238,7 +243,7 @@ class Recorder : public clang::PPCallbacks {
   std::size_t waiting_ = 0;  // The first pragma that no token has followed yet.
   SourceLocation last_token_;
   std::optional<clang::CharSourceRange> operator_;
-  bool after_loop_pragma_ = false, after_compute_construct_ = false;
+  bool after_loop_pragma_ = false, after_compute_construct_ = false, after_wait_ = false, after_pragma_ = false;
 };
 
 }  // namespace

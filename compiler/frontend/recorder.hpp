@@ -29,6 +29,8 @@ struct Recording {
   /// Under -fopenacc: where the statements of compute constructs begin, and the `acc loop` lines.
   std::set<clang::SourceLocation> offloaded;
   std::vector<clang::CharSourceRange> acc_loops;
+  /// The tokens that directly follow a `wait`, and those that follow another pragma that the host compiler will obey.
+  std::set<clang::SourceLocation> after_wait, after_pragma;
 
   /// Keeps every line and column where it is. False if the text is not the user's to edit.
   bool blank(const clang::SourceManager& sources, clang::CharSourceRange range);

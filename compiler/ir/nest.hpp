@@ -48,6 +48,7 @@ struct Directive {
 
   Site site;
   int depth = 0;
+  bool is_async = false;
   /// The distances that `depend` promises.
   std::optional<std::vector<std::vector<long>>> promise;
   std::vector<Variable> variables;

@@ -77,6 +77,13 @@ enum class Reason {
   kTooManyWindows,
   kHostArithmetic,
   kOtherTarget,
+  // An `async` nest does not overlap other sweeps.
+  kBetweenSweeps,
+  kLoneSweep,
+  kBatchInTemplate,
+  kSerialSweep,
+  kSweepResult,
+  kUnknownFootprint,
 };
 
 /// Thrown within the front end and the passes, whose entry points return it.

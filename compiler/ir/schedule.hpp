@@ -45,6 +45,13 @@ struct Region {
   bool written = false;
 };
 
+/// The terms are those of swell/abi.h.
+struct Footprint {
+  Bounds bytes, plane;
+  Value stride = nullptr;
+  bool written = false;
+};
+
 /// origin + sum of strides[k] * (the cell's iteration on axis k).
 struct Linear {
   Value origin = nullptr;
@@ -153,6 +160,7 @@ struct Schedule {
   std::vector<Check> checks;
   std::vector<RowTable> tables;
   std::vector<Region> regions;
+  std::vector<Footprint> footprints;  ///< For an `async` nest.
   std::vector<std::vector<DistanceRange>> distances;
   bool promised = false;  ///< The order rests on the `depend` clause.
 

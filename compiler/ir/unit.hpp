@@ -39,6 +39,26 @@ struct Annotation {
   Site at_begin, at_end;
   std::vector<Instance> instances;
   Site site;  ///< Of the directive.
+  bool is_async = false;
+};
+
+/// Statements that do nothing but run `async` nests, so that several threads can each go through them.
+struct Batch {
+  /// An lvalue, outside the nests, whose value a nest might change.
+  struct Read {
+    std::size_t begin, end;
+    Site at_begin, at_end;
+  };
+
+  int file = 0;
+  Excerpt text;
+  Site at_end;
+  std::vector<std::size_t> annotations;
+  std::vector<Read> reads;
+  /// The function's own variables that the statements use: from before them, and not.
+  std::set<std::string> copied, declared;
+  std::set<std::string> counters;  ///< Those from before that are assigned, and whose values do not matter there.
+  std::optional<Refusal> obstacle;
 };
 
 struct Unit {
@@ -49,6 +69,7 @@ struct Unit {
   /// Macros that the user has named like a word of an OpenMP directive.
   std::vector<std::string> clashing_macros;
   std::vector<Annotation> annotations;
+  std::vector<Batch> batches;
   std::vector<Refusal> errors;
   /// If asked for: the loops without a directive, each as the nests that it could be, deepest first.
   std::vector<std::vector<Nest>> candidates;

@@ -48,6 +48,10 @@ class Checker {
     }
     for (const std::size_t k : in_regions)
       schedule.regions.push_back({arrays[k].table, bytes_of(arrays[k], extents[k]), arrays[k].written});
+    for (std::size_t k = 0; k < arrays.size() && nest_.directive.is_async; ++k) {
+      if (!extents[k].untouched && !object_of(arrays[k]).constant)
+        schedule.footprints.push_back(footprint_of(arrays[k], extents[k]));
+    }
   }
 
  private:
@@ -164,6 +168,27 @@ class Checker {
                add(bytes.greatest, ascends ? b : graph_.binary(Op::kMax, a, b))};
     }
     return bytes;
+  }
+
+  ir::Footprint footprint_of(const Array& array, Extent extent) {
+    const bool is_bounded = !extent.subscripts.empty() || (array.gathered && object_of(array).bytes > 0);
+    const Bounds bytes = is_bounded ? bytes_of(array, extent) : Bounds{number(0), number(1L << 60)};
+    const Axis& axis = space_.axes[0];
+    for (std::size_t d = 0; d + 1 < extent.subscripts.size() && nest_.rank() > 1; ++d) {
+      // A subscript that moves with axis 0 alone, and alike in all references.
+      const Polynomial& leader = array.references[0].subscripts[d];
+      const auto keeps_pace = [&](const Reference& reference) {
+        return (reference.subscripts[d] - leader).as_constant().has_value();
+      };
+      if (leader.variables() != std::vector{axis.index} || !std::ranges::all_of(array.references, keeps_pace)) continue;
+      const auto [least, greatest] = std::ranges::minmax(
+          array.references, {}, [&](const Reference& reference) { return reference.subscripts[d].constant_term(); });
+      extent.subscripts[d] = {least.subscripts[d].with(axis.index, axis.first).value(graph_),
+                              greatest.subscripts[d].with(axis.index, axis.first).value(graph_)};
+      return {bytes, bytes_of(array, extent),
+              (leader.coefficient(axis.index) * array.strides[d] * axis.step).value(graph_), array.written};
+    }
+    return {bytes, bytes, number(0), array.written};
   }
 
   [[nodiscard]] bool differ_in_type(const Array& a, const Array& b) const {

@@ -81,6 +81,11 @@ Outcome translate(const Job& job) {
 
   std::vector<emit::Accepted> accepted;
   for (const ir::Annotation& annotation : unit.annotations) outcome.messages += accept(unit, annotation, job, accepted);
+  for (const ir::Batch& batch : unit.batches) {
+    if (!job.report) break;
+    outcome.messages += diag::batch_report(unit.annotations[batch.annotations[0]].site, batch.annotations.size(),
+                                           emit::obstacle_to(unit, batch, accepted, job.options));
+  }
   outcome.output = emit::emit_unit(unit, accepted, job.options);
   return outcome;
 }

@@ -238,6 +238,39 @@ void swell_fail(struct swell_worker* worker);
 /* Called once, after the team has finished. */
 void swell_end(struct swell_sweep* sweep);
 
+/* A batch is code that does nothing but run some nests. One thread first goes through it without running them, and
+ * tells the batch what they would touch. If nothing that steers the code is written, every thread of a team then goes
+ * through it, and takes whichever strips are left of each sweep. No thread waits at the end of a sweep: a strip waits
+ * only for those of earlier sweeps that touch its bytes. */
+struct swell_batch;
+struct swell_member;
+
+/* The bytes of one array that a sweep touches. The cells at x on axis 0 keep to those from `first` + x * `stride` to
+ * `last` + x * `stride`. */
+struct swell_footprint {
+  long least, greatest;
+  long first, last, stride;
+  int written;
+};
+
+/* The first pass. Once one of these has returned 0, the nests must run one after another. */
+struct swell_batch* swell_batch_begin(const char* name);
+int swell_batch_read(struct swell_batch* batch, long address, long size);
+int swell_batch_add(struct swell_batch* batch, const struct swell_footprint* footprints, int count, double cycles);
+/* Ends that pass, which may not have been `complete`. Returns the most threads that may join. */
+int swell_batch_team(struct swell_batch* batch, int complete);
+
+struct swell_member* swell_batch_join(struct swell_batch* batch);
+/* Moves on to the next sweep, and returns whether it may have work for this thread. */
+int swell_batch_arrive(struct swell_member* member);
+/* A worker for the thread's own description of that sweep, or null. */
+struct swell_worker* swell_batch_enter(struct swell_member* member, const struct swell_nest* nest);
+/* Without a worker: whether this thread is to run the loop as written, and then call swell_batch_finish. */
+int swell_batch_claim(struct swell_member* member);
+void swell_batch_finish(struct swell_member* member);
+void swell_batch_leave(struct swell_member* member);
+void swell_batch_end(struct swell_batch* batch);
+
 /* Says, under SWELL_VERBOSE, why a nest runs as written. Returns 0. */
 int swell_decline(const char* name, const char* reason);
 

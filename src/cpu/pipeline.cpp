@@ -1,25 +1,13 @@
 #include "cpu/pipeline.hpp"
 
 #include <algorithm>
-#include <thread>
+
+#include "cpu/patience.hpp"
 
 namespace swell::cpu {
-namespace {
 
-// A few microseconds: longer than a hand-over between running workers, and much shorter than a time slice.
-constexpr int kSpinsBeforeYield = 128;
-
-void relax() {
-#ifdef __x86_64__
-  __builtin_ia32_pause();
-#endif
-}
-
-}  // namespace
-
-Pipeline::Pipeline(const Plan& plan, int most_workers, const long* spans)
+Pipeline::Pipeline(const Plan& plan, int most_workers)
     : plan_(plan),
-      spans_(plan.shape.rank == 2 ? spans : nullptr),
       strip_length_(strip_positions(plan, 0).size()),
       lead_(lead_for(plan, most_workers)),
       counters_(plan.shape.coupled && most_workers > 1 ? most_workers + 1 : 0),
@@ -30,11 +18,11 @@ long Pipeline::progress(long strip, long position) const {
   return strip * strip_length_ + std::min(position, positions.end) - positions.begin;
 }
 
-Span Pipeline::live_positions(long strip) const {
-  if (!spans_) return strip_positions(plan_, strip);
+Span Pipeline::live_positions(long strip, const long* spans) const {
+  if (!spans || plan_.shape.rank > 2) return strip_positions(plan_, strip);
   Span live = kNothing;
   for (Span rows = strip_cells(plan_, strip); rows.size() > 0; ++rows.begin) {
-    const long first = spans_[2 * rows.begin], end = std::max(spans_[2 * rows.begin + 1], first + 1);
+    const long first = spans[2 * rows.begin], end = std::max(spans[2 * rows.begin + 1], first + 1);
     live = hull(live, shifted({first, end}, plan_.shape.tile_skew * rows.begin));
   }
   return live;
@@ -58,7 +46,7 @@ bool Pipeline::advance(Cursor& cursor) {
   if (claims) tile.strip = next_strip_.value.fetch_add(1, std::memory_order_relaxed);
   if (tile.strip >= end_strip_.load(std::memory_order_relaxed)) return false;
   const Span all = strip_positions(plan_, tile.strip);
-  if (claims) cursor.live = live_positions(tile.strip);
+  if (claims) cursor.live = live_positions(tile.strip, cursor.spans);
   // What lies on either side of the cells is a single tile.
   const long position = claims ? all.begin : tile.positions.end;
   tile.positions = position < cursor.live.begin  ? Span{position, cursor.live.begin}
@@ -79,18 +67,10 @@ void Pipeline::end_turn(long strip) { turn_.value.store(strip + 1, std::memory_o
 
 // False if the strip that would move the counter has been given up.
 bool Pipeline::wait_for(const std::atomic<long>& counter, long needed, long strip, long& seen) const {
-  for (int spins = 0; seen < needed; ++spins) {
-    if (spins > 0) {
-      if (strip >= end_strip_.load(std::memory_order_relaxed)) return false;
-      if (spins < kSpinsBeforeYield) {
-        relax();
-      } else {
-        spins = kSpinsBeforeYield;
-        std::this_thread::yield();
-      }
-    }
-    // Acquire: pairs with the release in publish() or end_turn().
-    seen = counter.load(std::memory_order_acquire);
+  // Acquire: pairs with the release in publish() or end_turn().
+  for (Patience patience; seen < needed && (seen = counter.load(std::memory_order_acquire)) < needed;
+       patience.pause()) {
+    if (strip >= end_strip_.load(std::memory_order_relaxed)) return false;
   }
   return true;
 }

@@ -24,10 +24,10 @@ class Pipeline {
     Tile tile;
     long seen = 0;  ///< The last progress read from the strip before, which spares most waits a cache miss.
     Span live;      ///< The positions at which the strip may have cells.
+    const long* spans = nullptr;  ///< Those of swell_nest.
   };
 
-  /// `spans` are those of swell_nest.
-  Pipeline(const Plan& plan, int most_workers, const long* spans = nullptr);
+  Pipeline(const Plan& plan, int most_workers);
 
   /// Tells the next strip that the cursor's tile is done. advance() does that too.
   void publish(const Cursor& cursor);
@@ -52,11 +52,10 @@ class Pipeline {
 
   [[nodiscard]] long progress(long strip, long position) const;
   std::atomic<long>& counter_of(long strip) { return counters_[strip % counters_.size()].value; }
-  [[nodiscard]] Span live_positions(long strip) const;
+  [[nodiscard]] Span live_positions(long strip, const long* spans) const;
   bool wait_for(const std::atomic<long>& counter, long needed, long strip, long& seen) const;
 
   const Plan& plan_;
-  const long* spans_;
   long strip_length_, lead_;
   /// A ring: strips finish in order, so one more counter than workers is enough. A counter only grows, and a later
   /// strip's progress implies that the earlier strip is done.

@@ -108,7 +108,7 @@ bool threads_pay(const Plan& plan) {
   const long gaps = shape.rank == 2 ? shape.extent[1] - shape.mean_columns() : 0;
   const long lag = plan.tile_width + plan.lead + shape.tile_skew * plan.strip_height;
   const bool overlap = !shape.coupled || 3 * lag <= 2 * (strip_positions(plan, 0).size() - gaps);
-  return strip_count(plan) > 1 && overlap && cycles >= 400 * kHandOver;
+  return strip_count(plan) > 1 && overlap && cycles >= kLeastSharedWork;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-add_executable(compiler_tests diagnostics_test.cpp lookalikes_test.cpp modes_test.cpp nests.cpp nests_test.cpp rows_test.cpp sources_test.cpp)
+add_executable(compiler_tests
+  batches_test.cpp diagnostics_test.cpp lookalikes_test.cpp modes_test.cpp nests.cpp nests_test.cpp rows_test.cpp sources_test.cpp)
 target_link_libraries(compiler_tests PRIVATE swell_test_support GTest::gmock GTest::gtest_main)
 target_compile_options(compiler_tests PRIVATE -O0)
 add_dependencies(compiler_tests swellcc swellcxx)

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "support/temp_folder.hpp"
 
@@ -52,6 +53,18 @@ std::string program_of(const std::vector<Nest>& nests, const std::string& prelud
   return text + "int main(void) {\n" + calls + "}\n";
 }
 
+// Of the nest, or of its batch if the expected path speaks of one.
+std::string last_said(const std::string& messages, const Nest& nest) {
+  const bool of_batch = nest.path.find("batch") != std::string::npos;
+  std::istringstream lines(messages);
+  std::string last;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("swell: " + nest.name + ":") && (!of_batch || line.find("sweeps") != std::string::npos))
+      last = line;
+  }
+  return last;
+}
+
 }  // namespace
 
 void expect_serial_answers(const Host& host, const std::vector<Nest>& nests, const std::string& source,
@@ -82,6 +95,7 @@ void expect_serial_answers(const Host& host, const std::vector<Nest>& nests, con
   EXPECT_THAT(built.err,
               any_path ? testing::Matcher<std::string>(testing::Not(testing::HasSubstr("internal error"))) : "");
   const Result expected = folder.run({"./serial"});
+  ASSERT_TRUE(expected.ok()) << expected;
   for (const char* width : {"64", "32", "16"}) {
     const Result ran = folder.run({"./swell"}, {{"SWELL_STRESS", "1"},
                                                 {"SWELL_VERBOSE", "1"},
@@ -92,9 +106,7 @@ void expect_serial_answers(const Host& host, const std::vector<Nest>& nests, con
     if (target == "openmp") return;
     for (const Nest& nest : nests) {
       if (nest.path.empty()) continue;
-      const std::size_t last = ran.err.rfind("swell: " + nest.name + ":");
-      ASSERT_NE(last, std::string::npos) << nest.name;
-      EXPECT_THAT(ran.err.substr(last, ran.err.find('\n', last) - last), testing::HasSubstr(nest.path));
+      EXPECT_THAT(last_said(ran.err, nest), testing::HasSubstr(nest.path)) << nest.name;
     }
   }
   EXPECT_EQ(folder.run({"./swell"}).out, expected.out);

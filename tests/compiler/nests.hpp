@@ -8,8 +8,8 @@
 namespace swell::test {
 
 /// `code` is the body of a function of `m` and `n`. It may use the arrays of the harness, and keep(x) to add a value
-/// to the result. `path` is part of what SWELL_VERBOSE must say of the nest; if it is empty, the nest may
-/// be kept serial.
+/// to the result. `path` is part of what SWELL_VERBOSE must say of the nest, or of its batch; if it is empty, the nest
+/// may be kept serial.
 struct Nest {
   std::string name, path, code;
 };

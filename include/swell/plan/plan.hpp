@@ -61,6 +61,9 @@ inline Span hull(Span a, Span b) { return {std::min(a.begin, b.begin), std::max(
 inline Span overlap(Span a, Span b) { return {std::max(a.begin, b.begin), std::min(a.end, b.end)}; }
 inline Span shifted(Span span, long by) { return {span.begin + by, span.end + by}; }
 
+/// Less work than this, in cycles, is not worth waking a team for.
+inline constexpr double kLeastSharedWork = 200'000;
+
 Plan make_plan(const Shape& shape, const Machine& machine);
 
 /// A plan with the smallest pieces, worthwhile at any size: it makes small tests cross every kind of boundary.
