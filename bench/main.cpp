@@ -4,8 +4,10 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <numeric>
 #include <swell/plan/simulate.hpp>
 
+#include "batches.h"
 #include "problem.hpp"
 
 namespace bench {
@@ -109,6 +111,35 @@ void print_table(const Options& options) {
   }
 }
 
+double gain_from_async(int count, int side, long distance, const Options& options) {
+  std::vector<double> in_turn(distance * count + static_cast<long>(side) * side);
+  std::iota(in_turn.begin(), in_turn.end(), 1.0);
+  for (double& value : in_turn) value = std::fmod(value, 7);
+  std::vector<double> together = in_turn;
+  const auto time = [&](const auto& sweep, std::vector<double>& grids) {
+    const double start = omp_get_wtime();
+    sweep(count, side, distance, grids.data());
+    return omp_get_wtime() - start;
+  };
+  double least_in_turn = INFINITY, least_together = INFINITY;
+  for (const double start = omp_get_wtime(); omp_get_wtime() < start + options.seconds;) {
+    least_in_turn = std::min(least_in_turn, time(sweep_in_turn, in_turn));
+    least_together = std::min(least_together, time(sweep_together, together));
+  }
+  if (together != in_turn) throw std::runtime_error("a batch differs from its sweeps in turn");
+  return least_in_turn / least_together;
+}
+
+void print_batches(const Options& options) {
+  constexpr int kCount = 32;
+  fmt::print("speed-up of {} sweeps from 'async'\n{:>10}{:>16}{:>12}\n", kCount, "size", "separate grids", "one grid");
+  for (const int side : {50, 200, 400, 1000}) {
+    fmt::print("{:10}{:16.2f}{:12.2f}\n", side, gain_from_async(kCount, side, static_cast<long>(side) * side, options),
+               gain_from_async(kCount, side, 0, options));
+  }
+  fmt::print("\n");
+}
+
 void print_simulation() {
   constexpr long kSide = 8000;
   constexpr double kHandOver = 1000;  // Cells that a worker computes while a tile passes between cores.
@@ -147,6 +178,7 @@ int main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   try {
     bench::print_table(options);
+    if (options.kernels.empty()) bench::print_batches(options);
     bench::print_simulation();
   } catch (const std::exception& error) {
     fmt::print(stderr, "swell-bench: {}\n", error.what());

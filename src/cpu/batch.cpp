@@ -13,6 +13,9 @@ using swell::cpu::Survey;
 
 namespace {
 
+// A survey counts the cycles of the loops as written, which lanes make several times fewer.
+constexpr double kLeastWork = 4 * swell::kLeastSharedWork;
+
 constexpr int kUndecided = -1, kEveryone = -2, kNoOne = -3;
 
 struct SharedSweep {
@@ -142,8 +145,7 @@ int swell_batch_team(swell_batch* batch, int complete) {
   const bool together = batch->attempt([&]() -> const char* {
     const double cycles = batch->survey.cycles();
     if (!complete) return "a sweep is small, or runs as written";
-    if (sweeps < 2 || (cycles < swell::kLeastSharedWork && !swell::cpu::settings().stress))
-      return "there is too little to share";
+    if (sweeps < 2 || (cycles < kLeastWork && !swell::cpu::settings().stress)) return "there is too little to share";
     batch->seats = std::vector<Seat>(sweeps);
     batch->progress = std::vector<Gate::Progress>(sweeps);
     batch->members = std::vector<swell_member>(swell::cpu::team_size(cycles, 0));
