@@ -42,6 +42,8 @@ void add_arrays(Draft& draft) {
 std::string annotated_loops(Draft& draft) {
   const std::vector<std::string> body = random_body(draft);
   if (draft.promised) draft.clauses += depend_clause(draft);
+  const bool is_batch = draft.random.percent(25);
+  if (is_batch) draft.clauses += " async(again)";
   std::string text = fmt::format("#pragma {} wavefront({}){}\n", draft.random.pick({"acc", "acc", "swell"}),
                                  draft.loops.rank(), draft.clauses);
   std::string indent;
@@ -53,7 +55,8 @@ std::string annotated_loops(Draft& draft) {
     draft.after += fmt::format("  note_integer({});\n", loop.index.text);
   }
   for (const std::string& line : body) text += fmt::format("{}  {}\n", indent, line);
-  return text + indent + "}\n";
+  text += indent + "}\n";
+  return is_batch ? "  for (int again = 0; again < 3; again++) {\n" + text + "  }\n#pragma acc wait\n" : text;
 }
 
 // The arrays reach the nest as parameters, or else are locals of its own function.
