@@ -10,7 +10,7 @@ namespace {
 const char* const kTogether = "a batch of";
 const char* const kSteered = "a sweep writes what steers the batch";
 
-const char* const kPrelude = R"(
+const char* const kShared = R"(
 #define ASYNC _Pragma("acc wavefront(2) async")
 #define MIX(v, di, dj) AT(v, 0, 0) += AT(v, di, 0) * 3 + AT(v, 0, dj) + AT(v, -(di), 0) / 2
 )";
@@ -86,7 +86,7 @@ const std::vector<Nest> batches = {
 
 using Batches = HostTest;
 
-TEST_P(Batches, GiveTheSerialAnswer) { expect_serial_answers(GetParam(), batches, "x.c", "cpu", kPrelude); }
+TEST_P(Batches, GiveTheSerialAnswer) { expect_serial_answers(GetParam(), batches, "x.c", "cpu", kShared); }
 
 TEST_P(Batches, TakeContainersAndMembers) {
   const char* const prelude = R"(#include <vector>
