@@ -12,12 +12,22 @@ namespace {
 constexpr long kCacheLine = 64;
 // Prefetches this far ahead cover the latency of memory, and are still in the cache when needed.
 constexpr long kStepsAhead = 64;
-// Memory is kept busy all the time: of each four rows the lane function prefetches two, and the copies the others.
-constexpr unsigned kThirdRows = 4, kFourthRows = 8, kAllRows = 15;
+// Memory is kept busy all the time: of each four rows the lane function prefetches the last two, and the copies the
+// others.
+constexpr unsigned kFirstRows = 1, kSecondRows = 2, kAllRows = 15;
 constexpr int kMostRows = SWELL_STRIP_ROWS(4);
 
 std::span<const swell_tap> taps_of(const swell_window& window) {
   return {window.taps, static_cast<std::size_t>(window.tap_count)};
+}
+
+void prefetch_to_write(const char* address) {
+#ifdef __x86_64__
+  // The builtin needs -mprfchw for this. Processors without the instruction pass over it.
+  asm("prefetchw (%0)" : : "r"(address));
+#else
+  __builtin_prefetch(address, 1);
+#endif
 }
 
 template <class T>
@@ -189,7 +199,7 @@ void Stage::store_singly(Span chunk, long row, Span at) const {
 }
 
 void Stage::load_rows(Span chunk, Span steps) const {
-  const unsigned prefetched = window_.access == SWELL_READ ? kThirdRows | kFourthRows : kThirdRows;
+  const unsigned prefetched = window_.access == SWELL_READ ? kFirstRows | kSecondRows : kFirstRows;
   if (common_columns_.size() > 0) transposes_.load(patch_of(chunk, steps, common_columns_, prefetched));
   if (common_columns_.begin == inner_columns_.begin && common_columns_.end == inner_columns_.end) return;
   // Near the plane's first and last rows, fewer taps reach a row.
@@ -225,7 +235,18 @@ swell_ahead Stage::load(Span chunk, long block_end) {
     for (long at = later.begin; at < later.end; at += kCacheLine / size_) __builtin_prefetch(row + at * column_stride_);
   }
   if (window_.rows || window_.period > 0) return {line_, 0, 0};
-  return {corner_ + (chunk.begin + kStepsAhead) * column_stride_, row_stride_ - skew_ * column_stride_, column_stride_};
+  // From the last row up, so that a hardware prefetcher which follows the stride stays out of the next strip.
+  const long down = row_stride_ - skew_ * column_stride_, last_of_four = (rows_ - 1) | 3;
+  return {corner_ + last_of_four * down + (chunk.begin + kStepsAhead) * column_stride_, -down, column_stride_};
+}
+
+// The strip above has read the first rows as its halo, so a store to them would wait for another core.
+void Stage::reclaim(Span chunk) const {
+  for (long row = 0; row < std::min(below_, rows_); ++row) {
+    const char* const start = start_of(row) - row * skew_ * column_stride_;
+    for (long at = chunk.begin; at < chunk.end; at += kCacheLine / size_)
+      prefetch_to_write(start + at * column_stride_);
+  }
 }
 
 void Stage::store(Span chunk) const {
@@ -235,7 +256,8 @@ void Stage::store(Span chunk) const {
     for (long row = std::max(rows_ - window_.period, 0L); row < rows_; ++row) store_singly(chunk, row, chunk);
     return;
   }
-  const unsigned prefetched = window_.access == SWELL_PRODUCE ? kThirdRows | kFourthRows : kFourthRows;
+  if (plan_.threaded && plan_.shape.rank == 2) reclaim(shifted(chunk, kStepsAhead / 2));
+  const unsigned prefetched = window_.access == SWELL_PRODUCE ? kFirstRows | kSecondRows : kSecondRows;
   transposes_.store(patch_of(chunk, {0, chunk.size()}, {0, plane_columns_}, prefetched));
   for (const Halo& halo : std::span(halos_).first(window_.access == SWELL_SPREAD ? halo_count_ : 0)) {
     if (halo.row >= 0) store_singly(chunk, halo.row, {chunk.begin + halo.reach.begin, chunk.end + halo.reach.end});

@@ -54,6 +54,7 @@ class Stage {
   void find_rows(const swell_block& block);
   void add_halo(long row);
   void load_rows(Span chunk, Span steps) const;
+  void reclaim(Span chunk) const;
   void load_singly(Span chunk, long row, Span at) const;
   void store_singly(Span chunk, long row, Span at) const;
 

@@ -22,10 +22,15 @@ T* as(char* address) {
   return reinterpret_cast<T*>(address);
 }
 
+// Rows are taken from the two ends in turn. A hardware prefetcher that found a steady stride across them would follow
+// it into the next strip, and each line that it took would stall the core that writes there.
+HWY_INLINE long inwards(long turn, long count) { return turn & 1 ? turn >> 1 : count - 1 - (turn >> 1); }
+
 // One element at a time, for any strides.
 template <class T, Way way>
 void copy_singly(const Patch patch) {
-  for (long r = 0; r < patch.row_count; ++r) {
+  for (long turn = 0; turn < patch.row_count; ++turn) {
+    const long r = inwards(turn, patch.row_count);
     const long first = std::max(0L, patch.first + patch.skew * r);
     const long end = std::min(patch.step_count, patch.end + patch.skew * r);
     char* element = patch.rows + r * patch.row_stride + first * patch.step_stride + (patch.bases ? patch.bases[r] : 0);
@@ -196,7 +201,8 @@ struct MovePart {
 template <class T, Way way, bool kBased>
 HWY_NOINLINE void copy_ragged(const Patch patch) {
   constexpr long side = kSide<T>;
-  for (long row = 0; row < patch.row_count; row += side) {
+  for (long turn = 0, groups = (patch.row_count + side - 1) / side; turn < groups; ++turn) {
+    const long row = side * inwards(turn, groups);
     const long rows = std::min(side, patch.row_count - row), spread = patch.skew * (rows - 1);
     const long first = patch.first + patch.skew * row, end = patch.end + patch.skew * row;
     for (long step = std::max(first, 0L); step < std::min(end + spread, patch.step_count); step += side) {
@@ -221,9 +227,12 @@ HWY_INLINE void copy_squares(const Patch& patch) {
   const long distance = patch.prefetch_distance;
   const unsigned prefetched = patch.prefetched_rows;
   const long along_row = side * patch.step_stride, along_lines = side * patch.pitch;
-  auto first = place_of<T, kBased>(patch, 0, 0);
-  for (long row = 0; row < rows; row += side, first.rows += side * first.row_stride, first.lines += side * sizeof(T)) {
+  const auto first = place_of<T, kBased>(patch, 0, 0);
+  for (long turn = 0, groups = rows / side; turn < groups; ++turn) {
+    const long row = side * inwards(turn, groups);
     auto place = first;
+    place.rows += row * place.row_stride;
+    place.lines += row * sizeof(T);
     if (kBased) place.bases += row;
     for (long step = 0; step < steps; step += side, place.rows += along_row, place.lines += along_lines) {
       copy_square<T, way>(place, MoveWhole<T, way>());
