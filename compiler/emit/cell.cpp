@@ -153,7 +153,7 @@ std::vector<ir::Value> Rewrite::fixed_values() const {
   for (const ir::Search& search : schedule.searches)
     roots.insert(roots.end(), {search.after, search.address, search.begin, search.end});
   for (const ir::Scan& scan : schedule.scans) roots.push_back(scan.term);
-  for (const ir::Address& stream : schedule.streams) {
+  for (const ir::Stream& stream : schedule.streams) {
     roots.push_back(stream.bytes.origin);
     roots.insert(roots.end(), stream.bytes.strides.begin(), stream.bytes.strides.end());
   }

@@ -8,18 +8,24 @@ namespace {
 constexpr int kBatch = 128, kAhead = 4 * kBatch;
 
 // Each loop touches only some of the arrays, which would leave the others' misses to be waited for in turn.
+// Past the end of its piece of a row, the block goes on in the next row.
 void print_prefetches(Printer& printer, const Rewrite& rewrite) {
-  for (const ir::Address& stream : rewrite.schedule.streams) {
+  if (rewrite.schedule.streams.empty()) return;
+  const int row_axis = rewrite.rank() - 2;
+  printer.line("const long swell_wraps = swell_at + {} >= swell_end_at;", kAhead);
+  printer.line("const long swell_later = swell_at + {} - swell_wraps * (swell_end_at - swell_begin_at);", kAhead);
+  for (const ir::Stream& stream : rewrite.schedule.streams) {
     const std::vector<ir::Value>& parts = stream.bytes.strides;
     Invariants values = rewrite.values_at(printer, {}, {});
     std::string address = values(stream.bytes.origin);
     for (int axis = 0; axis + 1 < rewrite.rank(); ++axis)
-      address += fmt::format(" + swell_x{} * {}", axis, values(parts[axis]));
+      address +=
+          fmt::format(" + (swell_x{}{}) * {}", axis, axis == row_axis ? " + swell_wraps" : "", values(parts[axis]));
     const long size = parts[rewrite.rank() - 1]->integer;
     printer.line(
-        "for (swell_cell = 0; swell_cell < {}; swell_cell += 64) __builtin_prefetch((const char*)({} + (swell_at + {}) "
-        "* {}) + swell_cell);",
-        kBatch * size, address, kAhead, size);
+        "for (swell_cell = 0; swell_cell < {}; swell_cell += 64) __builtin_prefetch((const char*)({} + swell_later "
+        "* {}) + swell_cell, {:d});",
+        kBatch * size, address, size, stream.written);
   }
 }
 

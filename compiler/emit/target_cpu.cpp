@@ -152,7 +152,7 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
                  name, row);
   });
   printer.open("for (swell_steps += swell_column; swell_column < swell_steps; swell_column++)");
-  for (const ir::Address& stream : rewrite.schedule.streams) {
+  for (const ir::Stream& stream : rewrite.schedule.streams) {
     const auto stride = [&](int axis) { return invariants(stream.bytes.strides[axis]); };
     std::string first = fmt::format("{} + swell_row * {}", invariants(stream.bytes.origin), stride(row_axis));
     for (int axis = 0; axis < row_axis; ++axis) first += fmt::format(" + swell_x{} * {}", axis, stride(axis));

@@ -66,6 +66,12 @@ struct Address {
   Linear entry;
 };
 
+/// Neighbouring accesses, to be prefetched where no window stages them.
+struct Stream {
+  Linear bytes;
+  bool written = false;
+};
+
 /// The terms are those of swell/abi.h.
 struct Tap {
   int row = 0, column = 0;
@@ -168,7 +174,7 @@ struct Schedule {
   int tile_skew = 0, row_skew = 0;
   long latency = 0;  ///< As in swell/abi.h.
   bool diagonal = false;
-  std::vector<Address> streams;  ///< To prefetch in diagonal order.
+  std::vector<Stream> streams;
   /// Cells with equal sums of weight times iteration are independent. Empty if there are no such weights.
   std::vector<long> hyperplane;
   std::variant<Refusal, LanePlan> lanes;

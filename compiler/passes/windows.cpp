@@ -51,12 +51,14 @@ class Placer {
     }
   }
 
-  void add_streams(std::vector<ir::Address>& streams) {
+  void add_streams(std::vector<ir::Stream>& streams) {
     for (const Reference& reference : array_.references) {
       if (array_.table < 0 && only_indices(reference.offset) && is_for_lanes(reference)) join(reference);
     }
     for (const Draft& draft : drafts_) {
-      if (draft.window.kind == Window::kGrid) streams.push_back(address_of(*draft.members[0].reference));
+      const Draft::Member& first = draft.members[0];
+      if (draft.window.kind == Window::kGrid)
+        streams.push_back({address_of(*first.reference).bytes, first.access->is_store});
     }
   }
 
@@ -200,8 +202,8 @@ void place_accesses(const Findings& findings, ir::LanePlan& plan) {
   for (const Array& array : findings.arrays.arrays) Placer(plan.nest, findings, array).place(plan);
 }
 
-std::vector<ir::Address> find_streams(const ir::Nest& nest, const Findings& findings) {
-  std::vector<ir::Address> streams;
+std::vector<ir::Stream> find_streams(const ir::Nest& nest, const Findings& findings) {
+  std::vector<ir::Stream> streams;
   for (const Array& array : findings.arrays.arrays) Placer(nest, findings, array).add_streams(streams);
   return streams;
 }

@@ -22,7 +22,7 @@ struct Findings {
 /// Sets the plan's windows and margin, and a placement for every access of the plan's nest that the lanes may make.
 void place_accesses(const Findings& findings, ir::LanePlan& plan);
 
-/// One address for each group of neighbouring accesses that moves along both rows and columns.
-std::vector<ir::Address> find_streams(const ir::Nest& nest, const Findings& findings);
+/// One for each group of neighbouring accesses that moves along both rows and columns.
+std::vector<ir::Stream> find_streams(const ir::Nest& nest, const Findings& findings);
 
 }  // namespace swell::passes
