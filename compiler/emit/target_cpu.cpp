@@ -156,7 +156,8 @@ void print_diagonal_block(Printer& printer, const Rewrite& rewrite) {
     const auto stride = [&](int axis) { return invariants(stream.bytes.strides[axis]); };
     std::string first = fmt::format("{} + swell_row * {}", invariants(stream.bytes.origin), stride(row_axis));
     for (int axis = 0; axis < row_axis; ++axis) first += fmt::format(" + swell_x{} * {}", axis, stride(axis));
-    printer.line("swell_prefetch_diagonal({}, {}, {}, swell_column);", first, stride(row_axis), stride(row_axis + 1));
+    printer.line("swell_prefetch_diagonal({}, {}, {}, swell_column, {:d});", first, stride(row_axis),
+                 stride(row_axis + 1), stream.written);
   }
   printer.line("const long swell_end_r = swell_end_row(swell_column, swell_height, {});", skew);
   printer.line("swell_r = swell_first_row(swell_column, swell_n{}, {});", row_axis + 1, skew);

@@ -138,9 +138,9 @@ struct swell_ahead {
 
 /* The same for a block in diagonal order, whose many short runs defeat the processor's own prefetcher. `first` is the
  * address at column 0 of the block's first row. */
-SWELL_INLINE void swell_prefetch_diagonal(long first, long row_stride, long column_stride, long column) {
-  __builtin_prefetch(
-      (const char*)(first + (column & (SWELL_DIAGONAL_ROWS - 1)) * row_stride + (column + 64) * column_stride));
+SWELL_INLINE void swell_prefetch_diagonal(long first, long row_stride, long column_stride, long column, int write) {
+  const long address = first + (column & (SWELL_DIAGONAL_ROWS - 1)) * row_stride + (column + 64) * column_stride;
+  write ? __builtin_prefetch((const char*)address, 1) : __builtin_prefetch((const char*)address, 0);
 }
 
 /* A block whose windows are staged in the first-level cache. */

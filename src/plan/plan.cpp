@@ -72,8 +72,6 @@ void cut_plane(Plan& plan) {
     const double row_cycles = point_cycles(plan) * static_cast<double>(columns);
     const long wanted = between(512 * kHandOver / row_cycles, 1, rows / 8);
     plan.strip_height = round_up(std::max(wanted, std::min(rows / kWantedStrips, kTallStrip)), grain);
-    // Long rows come from memory, which favours few streams.
-    if (shape.order == SWELL_DIAGONAL && columns >= 2048) plan.strip_height = std::min(plan.strip_height, 2 * grain);
     const double step_cycles = point_cycles(plan) * static_cast<double>(plan.strip_height);
     plan.tile_width = std::max(columns / kTilesPerStrip, between(32 * kHandOver / step_cycles, 1, columns / 4));
     if (shape.order == SWELL_ROW_VECTORS) {

@@ -50,7 +50,8 @@ void prefetch(const Operand& operand, const Place<N>& first_row, long column) {
                 }) {
     constexpr long size = sizeof(typename Operand::Element);
     swell_prefetch_diagonal(reinterpret_cast<long>(operand.origin + operand.template distance<false>(first_row)),
-                            operand.strides[N - 2] * size, operand.strides[N - 1] * size, column);
+                            operand.strides[N - 2] * size, operand.strides[N - 1] * size, column,
+                            !std::is_const_v<typename Operand::Element>);
   }
 }
 
