@@ -16,7 +16,8 @@ void add_hazard(Draft& draft) {
     first.layout = Layout::kFlat;
     first.leaves_rows = true;
   } else if (draft.hazard == Hazard::kOverlap) {
-    if (first.layout == Layout::kGlobal || first.layout == Layout::kRowPointers) first.layout = Layout::kFixed;
+    if (first.layout == Layout::kGlobal) first.layout = Layout::kFixed;
+    if (first.layout == Layout::kRowPointers) first.layout = Layout::kFlat;
     first.restricted = false;
     Array alias = first;
     first.is_overlapped = true;
