@@ -150,8 +150,9 @@ Place Lowerer::variable(Variable variable, const clang::Expr* origin) {
        level->isVariablyModifiedType() && (level->isPointerType() || level->isArrayType());) {
     level = level->isPointerType() ? level->getPointeeType() : context_.getAsArrayType(level)->getElementType();
     element.insert(0, "*");
+    // Within a parallel region, GCC 12 can crash on the sizeof of an array with both const and varying bounds.
     if (const auto* array = context_.getAsVariableArrayType(level))
-      array_sizes_[array->getSizeExpr()] = "sizeof(" + element + ")";
+      array_sizes_[array->getSizeExpr()] = "((long)(&" + element + " + 1) - (long)&" + element + ")";
   }
   const ir::Directive::Variable* listed = listing_of(variable);
   const bool is_storage = !is_scalar(type) || lessons_.in_memory.contains(variable);

@@ -58,6 +58,13 @@ const std::vector<Nest> batches = {
       #pragma acc wavefront(1) async
       for (int i = 0; i < m * n; i++) h[i] = (int)(u[i] >> 20);
       ASYNC GRID AT(a, 0, 0) = (AT(a, -1, 0) + AT(a, 0, -1) + AT(h, 0, 0)) / 3;)"},
+    {"variable_length_arrays", kTogether, R"(const int side = 6;
+      unsigned (*v)[side][n + 1][3] = (void*)u;
+      for (int t = 0; t < 3; t++) {
+        #pragma acc wavefront(4) async
+        for (int i = 1; i < m; i++) for (int k = 1; k < side; k++) for (int j = 1; j < n; j++) for (int l = 1; l < 3; l++)
+          v[i][k][j][l] += v[i - 1][k][j][l] * 3 + v[i][k - 1][j][l] + v[i][k][j - 1][l - 1];
+      })"},
     {"steered_between", kSteered, R"(
       for (int t = 0; t < 5; t++) {
         const unsigned k = u[n + 2];
