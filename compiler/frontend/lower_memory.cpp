@@ -1,5 +1,6 @@
 // Types, variables and memory: what it means to read, write or take the address of a Place.
 #include <clang/AST/Attr.h>
+#include <fmt/format.h>
 
 #include "frontend/lowerer.hpp"
 
@@ -152,7 +153,7 @@ Place Lowerer::variable(Variable variable, const clang::Expr* origin) {
     element.insert(0, "*");
     // Within a parallel region, GCC 12 can crash on the sizeof of an array with both const and varying bounds.
     if (const auto* array = context_.getAsVariableArrayType(level))
-      array_sizes_[array->getSizeExpr()] = "((long)(&" + element + " + 1) - (long)&" + element + ")";
+      array_sizes_[array->getSizeExpr()] = fmt::format("((long)(&{0} + 1) - (long)&{0})", element);
   }
   const ir::Directive::Variable* listed = listing_of(variable);
   const bool is_storage = !is_scalar(type) || lessons_.in_memory.contains(variable);

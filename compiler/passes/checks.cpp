@@ -218,9 +218,15 @@ class Checker {
 
   ir::RowTable rows_in(const Array& pointers, const Extent& extent, long member) {
     if (extent.subscripts.empty()) throw ir::Refusal{ir::Reason::kUnknownAddress, first_access(pointers).site};
-    // Below the first level, the corners of the bounds may lie where the nest never looks.
-    ir::RowTable table{
-        pointers.table, add(start_of(pointers), (pointers.base + member).value(graph_)), {}, pointers.table >= 0, {}};
+    // All between two entries that the nest reads is there. But it may never look at the corners of a box, or at the
+    // bounds of a loop that is sometimes empty.
+    const bool has_corners = pointers.table >= 0 || pointers.strides.size() > 2;
+    ir::RowTable table{pointers.table,
+                       add(start_of(pointers), (pointers.base + member).value(graph_)),
+                       {},
+                       has_corners || space_.row,
+                       {}};
+    const auto is_inner = [](Value variable) { return variable->op == Op::kInnerIndex; };
     for (const Reference& reference : pointers.references) {
       std::vector<Value> guards;
       for (const Reference& other : pointers.references) {
@@ -228,7 +234,7 @@ class Checker {
           guards.push_back(nest_.accesses[other.access].guard);
       }
       table.is_guarded =
-          table.is_guarded || !decided_by(guards, [&](Value part) { return polyhedra_.understands(part); });
+          table.is_guarded || !exhaustive(guards) || std::ranges::any_of(reference.offset.variables(), is_inner);
     }
     for (std::size_t d = 0; d + 1 < pointers.strides.size(); ++d)
       table.dimensions.push_back({pointers.strides[d].value(graph_), extent.subscripts[d]});

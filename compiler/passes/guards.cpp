@@ -48,18 +48,6 @@ bool exhaustive(const std::vector<Value>& guards) {
   return table && std::ranges::count(table->any_holds, false) == 0;
 }
 
-bool decided_by(const std::vector<Value>& guards, const std::function<bool(Value)>& is_known) {
-  const std::optional<TruthTable> table = table_of(guards);
-  if (!table) return false;
-  std::size_t known = 0;
-  for (std::size_t k = 0; k < table->comparisons.size(); ++k)
-    known |= std::size_t{is_known(table->comparisons[k])} << k;
-  for (std::size_t outcome = 0; outcome < table->any_holds.size(); ++outcome) {
-    if (table->any_holds[outcome] != table->any_holds[outcome & known]) return false;
-  }
-  return true;
-}
-
 std::vector<Value> conjuncts(Value guard) {
   std::vector<Value> parts = ir::reachable({guard}, [](Value part) { return part->op != Op::kAnd; });
   std::erase_if(parts, [](Value part) { return part->op == Op::kAnd || ir::is_true(part); });

@@ -91,13 +91,6 @@ std::string Polyhedra::formula(Value condition, bool holds, int& budget) {
   return fmt::format("({} {} {})", a, needs_both ? "and" : "or", b);
 }
 
-bool Polyhedra::understands(Value condition) {
-  // An inner loop that may end early is taken to reach its bound.
-  if (condition->op == Op::kOpaque) return condition->args.empty();
-  int budget = 1;
-  return formula(condition, true, budget) != kAlways;
-}
-
 // Each other value in it becomes a variable. A minimum, a maximum or a choice gets a definition; the rest stay free.
 std::optional<std::string> Polyhedra::with_atoms(const Polynomial& polynomial,
                                                  std::map<int, std::string>& definitions) {

@@ -18,8 +18,6 @@ class Polyhedra {
   /// From iterations to the subscripts, from the row's down to the byte, that the reference may touch. The row's are
   /// taken modulo `period`, unless that is 0.
   isl::map touched(const Reference& reference, long period = 0);
-  /// Whether touched() takes this condition of a guard into account.
-  bool understands(ir::Value condition);
 
   /// Whether its subscripts range over anything but the whole box, so that bounds() is needed.
   bool is_restricted(const Reference& reference);

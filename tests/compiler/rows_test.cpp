@@ -347,6 +347,31 @@ using Rows = HostTest;
 
 TEST_P(Rows, InC) { expect_serial_answers(GetParam(), portable_nests, "rows.c", "cpu", kPrelude); }
 TEST_P(Rows, ForOpenMp) { expect_serial_answers(GetParam(), portable_nests, "rows.cpp", "openmp", kPrelude); }
+TEST_P(Rows, ReadNoPointerThatTheLoopWouldNot) {
+  const char* const prelude = R"(#include <sys/mman.h>
+static unsigned** fenced_rows(int count, int n) {
+  char* const pages = mmap(0, 2 << 16, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  mprotect(pages, 1 << 16, PROT_READ | PROT_WRITE);
+  unsigned** const rows = (unsigned**)(pages + (1 << 16)) - count;
+  for (int i = 0; i < count; i++) rows[i] = u + i * (n + 1);
+  return rows;
+}
+)";
+  const char* const unread = "cannot be read ahead";
+  const std::vector<Nest> nests = {{"idle_branch", unread, R"(unsigned** v = fenced_rows(m, n);
+        #pragma acc wavefront(2)
+        GRID v[i][j] += v[i - 1][j] * 3 + v[i][j - 1] + (i == 500 ? v[i + 1][j] : 0);)"},
+                                   {"empty_last_row", unread, R"(unsigned** v = fenced_rows(m, n);
+        for (int i = 0; i <= m; i++) h[i] = i < m ? n : 0;
+        #pragma acc wavefront(2)
+        for (int i = 1; i <= m; i++) for (int j = 1; j < h[i]; j++) v[i][j] += v[i - 1][j] * 3 + v[i][j - 1];)"},
+                                   {"corner", unread, R"(unsigned** v = fenced_rows(4 * m + 3, n);
+        #pragma acc wavefront(3)
+        for (int k = 1; k < 3; k++) for (int i = 1; i < m; i++) for (int j = 1; j < n; j++)
+          v[k * (m + 1) + i][j] += v[k * (m + 1) + i + 1][j] * 3 + v[k * (m + 1) + i][j - 1] + v[(k + 1) * (m + 1) + i][j];)"}};
+  expect_serial_answers(GetParam(), nests, "rows.c", "cpu", prelude);
+}
+
 TEST_P(Rows, OnTheRuntime) { expect_serial_answers(GetParam(), runtime_nests, "rows.c", "cpu", kPrelude); }
 TEST_P(Rows, InCxx) {
   expect_serial_answers(GetParam(), class_nests, "rows.cpp", "cpu", std::string(kPrelude) + kTemplates);
