@@ -168,7 +168,7 @@ std::vector<ir::Value> Rewrite::fixed_values() const {
 
 Invariants Rewrite::values_at(Printer& printer, const std::vector<ir::Value>& roots, const std::string& index) const {
   Invariants values(printer, roots);
-  for (const ir::Value value : fixed_values()) values.give(value, fmt::format("swell_fixed{}", value->id));
+  for (const ir::Value value : fixed_values()) values.give(value, fixed_name(value));
   for (int axis = 0; axis < rank(); ++axis)
     values.give(nest.loops[axis].index, axis + 1 < rank() ? index_at(axis, iteration(axis)) : index);
   return values;
@@ -182,6 +182,8 @@ std::string Rewrite::index_at(int axis, const std::string& iteration) const {
 long cells_per_row(const ir::Nest& nest) {
   return std::clamp(16384 / nest.cost / (nest.has_inner_loop ? 1024 : 1), 1L, 1024L);
 }
+
+std::string fixed_name(ir::Value value) { return fmt::format("swell_fixed{}", value->id); }
 
 void free_held(Printer& printer, const Rewrite& rewrite) {
   for (int k = 0; k < rewrite.held_for_scalar(rewrite.nest.scalars.size()); ++k)
@@ -202,7 +204,7 @@ void open_region(Printer& printer, const ir::Unit& unit, const std::string& clau
 
 void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clauses) {
   std::vector<std::string> copied = rewrite.nest.read_only;
-  for (const ir::Value value : rewrite.fixed_values()) copied.push_back(fmt::format("swell_fixed{}", value->id));
+  for (const ir::Value value : rewrite.fixed_values()) copied.push_back(fixed_name(value));
   open_region(printer, rewrite.unit, clauses, copied);
   declare_storage(printer, rewrite);
 }

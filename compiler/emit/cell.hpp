@@ -27,7 +27,7 @@ struct Rewrite {
   void copy(Printer& printer, const ir::Excerpt& excerpt) const;
   /// The index on an axis at an iteration.
   [[nodiscard]] std::string index_at(int axis, const std::string& iteration) const;
-  /// The invariants that scans and searches are made from. They must be declared as swell_fixed<id> where the nest
+  /// The invariants that scans and searches are made from. They must be declared by fixed_name() where the nest
   /// begins, because within a row the user's names may mean the row's own variables.
   [[nodiscard]] std::vector<ir::Value> fixed_values() const;
   /// A printer for values of the current row's cell whose last index is given.
@@ -40,6 +40,8 @@ struct Rewrite {
 
 /// A nest of one loop is run as rows of this many cells.
 long cells_per_row(const ir::Nest& nest);
+
+std::string fixed_name(ir::Value value);
 
 /// Frees what is in swell_held.
 void free_held(Printer& printer, const Rewrite& rewrite);

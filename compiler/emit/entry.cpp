@@ -95,12 +95,17 @@ void print_case(Printer& printer, const Rewrite& rewrite, Target target, const H
   for (int k = 0; k < blocks; ++k) printer.close();
 }
 
+// In the order of swell_footprint's members.
+std::vector<ir::Value> values_of(const ir::Footprint& footprint) {
+  return {footprint.bytes.least, footprint.bytes.greatest, footprint.plane.least, footprint.plane.greatest,
+          footprint.stride};
+}
+
 // Memory is read only once the batch knows that no earlier sweep writes it, since a stale index could lead anywhere.
 void survey_case(Printer& printer, const Rewrite& rewrite, const std::string& label) {
-  std::vector<ir::Value> roots = invariants_of(rewrite, Target::kCpu), parts;
-  for (const auto& [bytes, plane, stride, written] : rewrite.schedule.footprints)
-    parts.insert(parts.end(), {bytes.least, bytes.greatest, plane.least, plane.greatest, stride});
-  roots.insert(roots.end(), parts.begin(), parts.end());
+  std::vector<ir::Value> roots = invariants_of(rewrite, Target::kCpu);
+  for (const ir::Footprint& footprint : rewrite.schedule.footprints)
+    std::ranges::copy(values_of(footprint), std::back_inserter(roots));
   Invariants invariants(printer, roots);
   const auto print_read = [&](ir::Value address, long size) {
     printer.line("if (!swell_batch_read(swell_group, {}, {})) goto {};", invariants(address), size, label);
@@ -120,9 +125,10 @@ void survey_case(Printer& printer, const Rewrite& rewrite, const std::string& la
   for (const ir::Check& check : rewrite.schedule.checks)
     printer.line("if (!{}) goto {};", invariants(check.holds), label);
   std::string footprints;
-  for (std::size_t k = 0; k < parts.size(); ++k) {
-    footprints += (k % 5 == 0 ? "{" : "") + invariants(parts[k]) + ", ";
-    if (k % 5 == 4) footprints += fmt::format("{:d}}}, ", rewrite.schedule.footprints[k / 5].written);
+  for (const ir::Footprint& footprint : rewrite.schedule.footprints) {
+    footprints += '{';
+    for (const ir::Value value : values_of(footprint)) footprints += invariants(value) + ", ";
+    footprints += fmt::format("{:d}}}, ", footprint.written);
   }
   printer.line("const struct swell_footprint swell_footprints[] = {{{}{{0, 0, 0, 0, 0, 0}}}};", footprints);
   printer.line("swell_done = swell_batch_add(swell_group, swell_footprints, {}, swell_work);",

@@ -14,9 +14,9 @@ void print_prefetches(Printer& printer, const Rewrite& rewrite) {
   const int row_axis = rewrite.rank() - 2;
   printer.line("const long swell_wraps = swell_at + {} >= swell_end_at;", kAhead);
   printer.line("const long swell_later = swell_at + {} - swell_wraps * (swell_end_at - swell_begin_at);", kAhead);
+  Invariants values = rewrite.values_at(printer, {}, {});
   for (const ir::Stream& stream : rewrite.schedule.streams) {
     const std::vector<ir::Value>& parts = stream.bytes.strides;
-    Invariants values = rewrite.values_at(printer, {}, {});
     std::string address = values(stream.bytes.origin);
     for (int axis = 0; axis + 1 < rewrite.rank(); ++axis)
       address +=

@@ -209,8 +209,7 @@ void print_team(Printer& printer, const Rewrite& rewrite) {
 void describe(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants) {
   const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
   if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
-  for (const ir::Value value : rewrite.fixed_values())
-    invariants.define(fmt::format("swell_fixed{}", value->id), value);
+  for (const ir::Value value : rewrite.fixed_values()) invariants.define(fixed_name(value), value);
   describe_nest(printer, rewrite, plan != nullptr);
 }
 

@@ -34,8 +34,7 @@ bool Lowerer::add_leaves(clang::QualType type, long at, std::vector<Leaf>& leave
   const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record);
   return (!derived || llvm::all_of(derived->bases(), adds_base)) &&
          llvm::all_of(record->fields(), [&](const clang::FieldDecl* field) {
-           return !field->isBitField() &&
-                  add_leaves(field->getType(), at + static_cast<long>(context_.getFieldOffset(field) / 8), leaves);
+           return !field->isBitField() && add_leaves(field->getType(), at + offset_of(field), leaves);
          });
 }
 
@@ -104,12 +103,9 @@ void Lowerer::unsplit(Value root) {
 Variable Lowerer::part_at(const Place& place) {
   const auto split = splits_.find(ir::root_of(place.value));
   if (split == splits_.end()) return nullptr;
-  long at = 0;
-  for (Value sum = place.value; sum != split->first; sum = sum->args[0]) {
-    if (!ir::is_constant(sum->args[1])) unsplit(split->first);
-    at += sum->args[1]->integer;
-  }
-  const auto part = split->second.parts.find(at);
+  const std::optional<long> at = ir::constant_offset(place.value);
+  if (!at) unsplit(split->first);
+  const auto part = split->second.parts.find(*at);
   if (part == split->second.parts.end() || !is_scalar(place.type) ||
       type_of(part->second->getType()) != type_of(place.type))
     unsplit(split->first);

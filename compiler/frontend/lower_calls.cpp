@@ -203,8 +203,7 @@ void Lowerer::initialise(const clang::CXXConstructorDecl& constructor, Value obj
     if (!splits_.contains(object) || start->isIndirectMemberInitializer()) {
       nest_.escaping.insert(nest_.escaping.end(), {object, given->isGLValue() ? address(source) : read(source)});
     } else if (const clang::FieldDecl* field = start->getMember()) {
-      write(memory(given, field->getType(), offset(object, static_cast<long>(context_.getFieldOffset(field) / 8))),
-            read(source));
+      write(memory(given, field->getType(), offset(object, offset_of(field))), read(source));
     } else {
       const long at =
           base ? context_.getASTRecordLayout(constructor.getParent()).getBaseClassOffset(base).getQuantity() : 0;

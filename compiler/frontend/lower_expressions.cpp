@@ -376,7 +376,7 @@ Place Lowerer::member(const clang::MemberExpr& access) {
     record.punned = true;
     return record;
   }
-  Place part = memory(&access, field->getType(), offset(object, static_cast<long>(context_.getFieldOffset(field) / 8)));
+  Place part = memory(&access, field->getType(), offset(object, offset_of(field)));
   if (object->invariant && ir::is_true(guard()) && !nest_.hidden && may_fetch(object)) safe_roots_.insert(object);
   if (safe_roots_.contains(object) && !field->getType()->isIncompleteArrayType()) safe_roots_.insert(part.value);
   if (field->getType()->isReferenceType()) return memory(&access, access.getType(), read(part));

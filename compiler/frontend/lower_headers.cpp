@@ -1,6 +1,7 @@
 // The header of a loop of the nest.
 #include "frontend/lowerer.hpp"
 #include "frontend/sites.hpp"
+#include "frontend/walk.hpp"
 
 namespace swell::frontend {
 
@@ -15,11 +16,7 @@ namespace {
 
 const Expr* plain(const Expr* expression) { return expression->IgnoreUnlessSpelledInSource()->IgnoreParenCasts(); }
 
-Variable named_by(const Expr* expression) {
-  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
-  const auto* variable = reference ? llvm::dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
-  return variable ? variable->getCanonicalDecl() : nullptr;
-}
+Variable named_by(const Expr* expression) { return variable_of(expression->IgnoreParenImpCasts()); }
 
 // The operands of the commas, in order.
 std::vector<const Expr*> listed_in(const clang::Stmt* statement) {

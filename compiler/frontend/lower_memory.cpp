@@ -84,12 +84,9 @@ Variable Lowerer::new_variable(const std::string& name, clang::QualType type) {
 // What a constant array holds at a constant offset, such as a stencil's weight; otherwise null.
 Value Lowerer::tabulated(Value address, clang::QualType type) {
   const auto table = tables_.find(ir::root_of(address));
-  if (table == tables_.end()) return nullptr;
-  long at = 0;
-  for (; address != table->first; address = address->args[0]) {
-    if (!ir::is_constant(address->args[1])) return nullptr;
-    at += address->args[1]->integer;
-  }
+  const std::optional<long> from_root = ir::constant_offset(address);
+  if (table == tables_.end() || !from_root) return nullptr;
+  long at = *from_root;
   const clang::Expr* part = table->second;
   for (const clang::InitListExpr* list = nullptr;
        (list = llvm::dyn_cast<clang::InitListExpr>(part)) && list->getType()->isArrayType();) {
@@ -114,6 +111,10 @@ void Lowerer::hide(Reason reason, const clang::Stmt* where) {
                     (!clang::isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) && prototype->isNothrow()));
   if (context_.getLangOpts().CXXExceptions && !safe && !nest_.may_throw) nest_.may_throw = site(where);
   known_.clear();
+}
+
+long Lowerer::offset_of(const clang::FieldDecl* field) const {
+  return static_cast<long>(context_.getFieldOffset(field) / 8);
 }
 
 Value Lowerer::offset(Value pointer, long bytes) {

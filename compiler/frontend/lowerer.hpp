@@ -203,6 +203,7 @@ class Lowerer {
   [[nodiscard]] ir::Type type_of(clang::QualType type) const;
   [[nodiscard]] static bool is_scalar(clang::QualType type);
   Value size_of(clang::QualType type);
+  [[nodiscard]] long offset_of(const clang::FieldDecl* field) const;
   Place variable(Variable variable, const clang::Expr* origin);
   Value entry_value(Variable variable);
   Value current(const Path& path, Variable variable);

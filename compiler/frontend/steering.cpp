@@ -16,9 +16,7 @@ using clang::VarDecl;
 
 const VarDecl* named_by(const Stmt* statement) {
   const auto* expression = llvm::dyn_cast_or_null<Expr>(statement);
-  const auto* reference = expression ? llvm::dyn_cast<clang::DeclRefExpr>(expression->IgnoreParens()) : nullptr;
-  const auto* variable = reference ? llvm::dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
-  return variable ? variable->getCanonicalDecl() : nullptr;
+  return expression ? variable_of(expression->IgnoreParens()) : nullptr;
 }
 
 // Whether the initialiser of a `for` loop begins by giving the variable a value that owes nothing to its old one.

@@ -55,12 +55,6 @@ Use use_of(Trail trail) {
   return Use::kEscapes;
 }
 
-const VarDecl* variable_of(const clang::Stmt* statement) {
-  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
-  const auto* variable = reference ? llvm::dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
-  return variable ? variable->getCanonicalDecl() : nullptr;
-}
-
 std::vector<const VarDecl*> declared_by(const clang::Stmt* statement) {
   std::vector<const VarDecl*> variables;
   if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(statement)) {

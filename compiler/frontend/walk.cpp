@@ -1,5 +1,7 @@
 #include "frontend/walk.hpp"
 
+#include <clang/AST/Expr.h>
+
 #include <vector>
 
 namespace swell::frontend {
@@ -22,6 +24,12 @@ void walk(const clang::Stmt* root, llvm::function_ref<bool(Trail)> visit) {
     for (const clang::Stmt* child : statement->children()) pending.emplace_back(child, depth + 1);
     std::reverse(pending.begin() + first, pending.end());
   }
+}
+
+const clang::VarDecl* variable_of(const clang::Stmt* statement) {
+  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
+  const auto* variable = reference ? llvm::dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
+  return variable ? variable->getCanonicalDecl() : nullptr;
 }
 
 }  // namespace swell::frontend

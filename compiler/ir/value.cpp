@@ -75,6 +75,15 @@ Value root_of(Value address) {
   return address;
 }
 
+std::optional<long> constant_offset(Value address) {
+  long bytes = 0;
+  for (; address->op == Op::kAdd; address = address->args[0]) {
+    if (!is_constant(address->args[1])) return std::nullopt;
+    bytes += address->args[1]->integer;
+  }
+  return bytes;
+}
+
 Node* Graph::fresh(Op op, Type type, std::vector<Value> args) {
   return &nodes_.emplace_back(Node{op, type, std::move(args), 0, {}, static_cast<int>(nodes_.size())});
 }

@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -106,6 +107,8 @@ bool depends_on(Value root, const std::function<bool(Value)>& is_wanted);
 
 /// The pointer that an address is an offset from.
 Value root_of(Value address);
+/// That offset, if it is a sum of constants.
+std::optional<long> constant_offset(Value address);
 
 /// Owns the nodes. Equal expressions are one node, and each builder simplifies what it exactly can.
 class Graph {

@@ -1,7 +1,6 @@
 #include "passes/guards.hpp"
 
 #include <algorithm>
-#include <optional>
 
 namespace swell::passes {
 namespace {
@@ -14,19 +13,16 @@ bool is_connective(Value condition) {
          ir::is_constant(condition);
 }
 
-struct TruthTable {
-  std::vector<Value> comparisons;
-  std::vector<bool> any_holds;  // For each outcome, whose bit k is the truth of comparison k.
-};
+}  // namespace
 
-std::optional<TruthTable> table_of(const std::vector<Value>& guards) {
-  constexpr std::size_t kMostComparisons = 10;
-  if (std::ranges::any_of(guards, ir::is_true)) return TruthTable{{}, {true}};
+bool exhaustive(const std::vector<Value>& guards) {
+  constexpr long kMostComparisons = 10;
+  if (std::ranges::any_of(guards, ir::is_true)) return true;
   const std::vector<Value> parts = ir::reachable(guards, [](Value part) { return !is_connective(part); });
-  TruthTable table;
-  std::ranges::remove_copy_if(parts, std::back_inserter(table.comparisons), is_connective);
-  if (table.comparisons.size() > kMostComparisons) return std::nullopt;
-  for (unsigned outcome = 0; outcome < 1U << table.comparisons.size(); ++outcome) {
+  const long comparisons = std::ssize(parts) - std::ranges::count_if(parts, is_connective);
+  if (comparisons > kMostComparisons) return false;
+  // Bit k of an outcome is the truth of comparison k.
+  for (unsigned outcome = 0; outcome < 1U << comparisons; ++outcome) {
     std::map<Value, bool> holds;
     int next = 0;
     for (const Value part : parts) {
@@ -36,16 +32,9 @@ std::optional<TruthTable> table_of(const std::vector<Value>& guards) {
                     : ir::is_constant(part) ? ir::is_true(part)
                                             : (outcome >> next++ & 1) != 0;
     }
-    table.any_holds.push_back(std::ranges::any_of(guards, [&](Value guard) { return holds[guard]; }));
+    if (std::ranges::none_of(guards, [&](Value guard) { return holds[guard]; })) return false;
   }
-  return table;
-}
-
-}  // namespace
-
-bool exhaustive(const std::vector<Value>& guards) {
-  const std::optional<TruthTable> table = table_of(guards);
-  return table && std::ranges::count(table->any_holds, false) == 0;
+  return true;
 }
 
 std::vector<Value> conjuncts(Value guard) {

@@ -45,11 +45,12 @@ bool are_apart(std::span<const swell_region> regions) {
 
 int swell_read_rows(long* rows, long first, long stride, long count, int may_be_absent) {
   constexpr long kSize = sizeof *rows, kBatch = 256;
-  const auto place = [&](long k) {
-    return reinterpret_cast<void*>(first + k * stride);
-  };  // NOLINT(performance-no-int-to-ptr)
-  for (long k = 0; k < count && !may_be_absent; ++k) std::memcpy(rows + k, place(k), kSize);
-  for (long done = 0; done < count && may_be_absent; done += kBatch) {
+  const auto place = [&](long k) { return reinterpret_cast<void*>(first + k * stride); };
+  if (!may_be_absent) {
+    for (long k = 0; k < count; ++k) std::memcpy(rows + k, place(k), kSize);
+    return 1;
+  }
+  for (long done = 0; done < count; done += kBatch) {
     const long batch = std::min(count - done, kBatch), pieces = stride == kSize ? 1 : batch;
     const iovec to{rows + done, static_cast<std::size_t>(batch * kSize)};
     iovec from[kBatch];
