@@ -4,6 +4,7 @@ project(Swell VERSION 0.1.0 DESCRIPTION "Wavefront parallelism for C and C++" LA
 option(SWELL_BUILD_COMPILER "Build swellcc and swellc++ (needs Clang 19 and isl)" ON)
 option(SWELL_BUILD_APPS "Build the swell command (needs HDF5, toml++ and others)" ${PROJECT_IS_TOP_LEVEL})
 option(SWELL_BUILD_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(SWELL_BUILD_MPI "Build the MPI back end if MPI is found" ON)
 option(SWELL_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SWELL_ONE_VARIANT "Build the library's tests for this machine's vector width only" OFF)
 
@@ -26,6 +27,12 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/swell ${PROJECT_BINARY_DIR}/inclu
 
 if(SWELL_BUILD_CUDA)
   include(cmake/Cuda.cmake)
+endif()
+set(SWELL_HAS_MPI OFF)
+if(SWELL_BUILD_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+  set(SWELL_HAS_MPI ${MPI_CXX_FOUND})
 endif()
 add_subdirectory(src)
 if(SWELL_BUILD_COMPILER)

@@ -5,9 +5,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/SwellVariants.cmake)
 
-add_library(swell_app_common STATIC common/memory.cpp)
+add_library(swell_app_common STATIC common/memory.cpp common/ranks.cpp)
 target_include_directories(swell_app_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
-target_link_libraries(swell_app_common PUBLIC Swell::swell fmt::fmt)
+target_link_libraries(swell_app_common PUBLIC Swell::mpi fmt::fmt)
 
 add_library(swell_minisweep STATIC minisweep/problem.cpp)
 target_link_libraries(swell_minisweep PUBLIC swell_app_common)
@@ -15,6 +15,7 @@ swell_add_variants(swell_minisweep minisweep/sweep.cpp)
 
 add_library(swell_transport STATIC
   transport/acceleration.cpp
+  transport/checkpoint.cpp
   transport/convergence.cpp
   transport/emission.cpp
   transport/grid.cpp
@@ -22,6 +23,7 @@ add_library(swell_transport STATIC
   transport/input.cpp
   transport/input_materials.cpp
   transport/krylov.cpp
+  transport/lattice.cpp
   transport/multigrid.cpp
   transport/positivity.cpp
   transport/problem.cpp

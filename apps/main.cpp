@@ -9,12 +9,26 @@ namespace {
 
 using namespace swell::app;
 
-ExitStatus fail(ExitStatus status, const char* cause) {
-  std::fprintf(stderr, "swell: error: %s\n", cause);
-  return status;
+struct Outcome {
+  ExitStatus status;
+  std::string cause = {};  ///< Of an exception.
+};
+
+void print_error(const std::string& cause) { std::fprintf(stderr, "swell: error: %s\n", cause.c_str()); }
+
+Outcome attempt(const std::function<ExitStatus()>& work) {
+  try {
+    return {work()};
+  } catch (const swell::io::InputError& error) {
+    return {kBadInput, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {kFailed, "out of memory"};
+  } catch (const std::exception& error) {
+    return {kFailed, error.what()};
+  }
 }
 
-ExitStatus run(int argc, char** argv) {
+ExitStatus run(int argc, char** argv, const swell::Communicator& ranks) {
   CLI::App parser("Applications of Swell's wavefront sweeps.", "swell");
   parser.set_version_flag("--version", "swell " SWELL_VERSION);
   parser.require_subcommand(1);
@@ -25,26 +39,39 @@ ExitStatus run(int argc, char** argv) {
   };
   add("minisweep", swell::minisweep::describe_command);
   add("transport", swell::transport::describe_command);
+  ExitStatus status = kDone;
   try {
     parser.parse(argc, argv);
+    status = chosen(ranks);
   } catch (const CLI::ParseError& error) {
-    return parser.exit(error) == 0 ? kDone : kBadInput;
+    if (ranks.rank() == 0) parser.exit(error);
+    status = error.get_exit_code() == 0 ? kDone : kBadInput;
   }
-  return chosen();
+  ranks.together([] {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw std::runtime_error("cannot write the standard output");
+  });
+  return status;
+}
+
+// One rank speaks, and all end with its status.
+ExitStatus conclude(const Outcome& outcome, const swell::Communicator& ranks) {
+  const int speaker = ranks.failed_rank().value_or(0);
+  if (!outcome.cause.empty() && ranks.size() > 1 && !ranks.failed_rank()) {
+    print_error(fmt::format("rank {}: {}", ranks.rank(), outcome.cause));
+    ranks.abort(outcome.status);
+  }
+  const bool speaks = ranks.rank() == speaker;
+  if (speaks && !outcome.cause.empty()) print_error(outcome.cause);
+  return static_cast<ExitStatus>(ranks.maximum(speaks ? outcome.status : kDone));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  try {
-    const ExitStatus status = run(argc, argv);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout)) return fail(kFailed, "cannot write the standard output");
-    return status;
-  } catch (const swell::io::InputError& error) {
-    return fail(kBadInput, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(kFailed, "out of memory");
-  } catch (const std::exception& error) {
-    return fail(kFailed, error.what());
-  }
+  const Outcome outcome = attempt([&] {
+    const swell::World world;
+    return conclude(attempt([&] { return run(argc, argv, world.ranks()); }), world.ranks());
+  });
+  if (!outcome.cause.empty()) print_error(outcome.cause);
+  return outcome.status;
 }

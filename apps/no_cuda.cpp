@@ -9,13 +9,13 @@ void minisweep::sweep_device(const Cuda& cuda, const Problem& /*problem*/, const
 namespace transport {
 
 template <int N>
-void sweep_grid_device(const Cuda& cuda, const Grid<N>& /*grid*/, const Faces<double>& /*faces*/,
+void sweep_grid_device(const Cuda& cuda, const Problem& /*problem*/, const Grid<N>& /*grid*/,
                        const GridSweep<N>& /*data*/) {
   cuda.wait();
 }
 
-template void sweep_grid_device(const Cuda&, const Grid<2>&, const Faces<double>&, const GridSweep<2>&);
-template void sweep_grid_device(const Cuda&, const Grid<3>&, const Faces<double>&, const GridSweep<3>&);
+template void sweep_grid_device(const Cuda&, const Problem&, const Grid<2>&, const GridSweep<2>&);
+template void sweep_grid_device(const Cuda&, const Problem&, const Grid<3>&, const GridSweep<3>&);
 
 }  // namespace transport
 }  // namespace swell

@@ -32,6 +32,15 @@ void OutputFile::fail() const {
   throw std::runtime_error(fmt::format("{}: cannot write: {}", path_.string(), std::strerror(errno)));
 }
 
+void OutputFile::require_room(long free_bytes, long length) {
+  errno = posix_fallocate(descriptor_, 0, free_bytes);
+  if (errno != 0 || ftruncate(descriptor_, length) != 0 || ftruncate(descriptor_, 0) != 0) fail();
+}
+
+void OutputFile::seek(long offset) {
+  if (lseek(descriptor_, offset, SEEK_SET) < 0) fail();
+}
+
 void OutputFile::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());

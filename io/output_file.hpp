@@ -14,7 +14,10 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  /// Appends.
+  [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
+  /// Throws unless the disk has the first so many bytes free, and the file may become as long as the second.
+  void require_room(long free_bytes, long length);
+  void seek(long offset);
   void write(std::string_view bytes);
   void commit();
 

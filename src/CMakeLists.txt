@@ -3,6 +3,7 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 add_library(swell STATIC
   core/buffer.cpp
+  core/reproducible_sum.cpp
   cpu/abi.cpp
   cpu/batch.cpp
   cpu/blocks.cpp
@@ -24,7 +25,9 @@ add_library(swell STATIC
   plan/cost.cpp
   plan/dependences.cpp
   plan/face_plan.cpp
+  plan/kba_plan.cpp
   plan/plan.cpp
+  plan/rank_grid.cpp
   plan/simulate.cpp
   plan/strip_plan.cpp
   plan/windows.cpp)
@@ -67,5 +70,15 @@ if(CMAKE_CUDA_COMPILER)
   target_compile_options(swell_cuda INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
 endif()
 
+# Ranks and their messages. Without MPI, there is only the one process.
+add_library(swell_mpi STATIC mpi/cell_stages.cpp mpi/communicator.cpp mpi/distributed.cpp mpi/face_stages.cpp
+  mpi/partition.cpp mpi/routes.cpp $<IF:$<BOOL:${SWELL_HAS_MPI}>,mpi/runtime.cpp,mpi/absent.cpp>)
+add_library(Swell::mpi ALIAS swell_mpi)
+set_target_properties(swell_mpi PROPERTIES
+  EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_include_directories(swell_mpi PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(swell_mpi PUBLIC Swell::swell $<$<BOOL:${SWELL_HAS_MPI}>:MPI::MPI_CXX>)
+
+install(TARGETS swell_mpi EXPORT SwellMpi ARCHIVE DESTINATION lib COMPONENT library)
 install(TARGETS swell swell_cuda swell_runtime EXPORT SwellLibrary ARCHIVE DESTINATION lib COMPONENT library)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/swell DESTINATION include COMPONENT library)

@@ -34,13 +34,13 @@ double control_group_limit(double limit) {
 
 }  // namespace
 
-void require_memory(double bytes) {
-  double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+void require_memory(double bytes, int processes) {
+  double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)) / processes;
   if (rlimit own{}; getrlimit(RLIMIT_AS, &own) == 0) limit = std::min(limit, static_cast<double>(own.rlim_cur));
   limit = control_group_limit(limit);
   if (bytes > limit) {
-    throw io::InputError(
-        fmt::format("the problem needs {:.3g} GB of memory, and {:.3g} GB is all there is", bytes / 1e9, limit / 1e9));
+    throw io::InputError(fmt::format("the problem needs {:.3g} GB of memory{}, and {:.3g} GB is all there is",
+                                     bytes / 1e9, processes > 1 ? " on a rank" : "", limit / 1e9));
   }
 }
 

@@ -5,10 +5,10 @@
 namespace swell::app {
 
 /// Throws io::InputError if this process could not have so many bytes: the least of the machine's memory, its control
-/// group's limit and its own.
-void require_memory(double bytes);
+/// group's limit and its own. So many `processes` share the machine.
+void require_memory(double bytes, int processes = 1);
 
-/// The first GPU. Throws if there is none, or if it has not so many bytes free.
-Cuda require_device(double bytes, const Cuda& cuda = {});
+/// Returns `cuda`. Throws if there is no such GPU, or if it has not so many bytes free.
+Cuda require_device(double bytes, const Cuda& cuda);
 
 }  // namespace swell::app

@@ -39,13 +39,4 @@ T fold_pieces(long count, long weight, T total, const auto& measure, const Fold&
   return total;
 }
 
-double sum_over(long count, long weight, const auto& term) {
-  return fold_pieces(count, weight, 0.0, [&](long first, long end) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (long k = first; k < end; ++k) sum += term(k);
-    return sum;
-  });
-}
-
 }  // namespace swell::app

@@ -21,10 +21,6 @@ class Vector : public std::span<double> {
 
 using Values = std::span<const double>;
 
-inline double dot(Values a, Values b) {
-  return sum_over(std::ssize(a), 1, [&](long k) { return a[k] * b[k]; });
-}
-
 /// Sets each element to `value(index)`.
 void assign(std::span<double> target, const auto& value) {
   for_each_index(std::ssize(target), 1, [&](long k) { target[k] = value(k); });

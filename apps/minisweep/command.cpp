@@ -18,51 +18,60 @@ struct Options {
   int iterations = 1, devices = 1;
   std::string state = "standard", device;
   bool uses_device = false, json = false;
+  app::RankOptions ranks;
+
+  [[nodiscard]] bool is_on_device() const { return uses_device || device == "cuda"; }
 };
 
-std::vector<app::Placement> places_for(const Options& options) {
-  const bool on_device = options.uses_device || options.device == "cuda";
-  if (!on_device && options.devices > 1) throw io::InputError("--devices needs --device cuda");
-  std::vector<app::Placement> places(on_device ? 0 : 1);
-  for (int k = 0; k < options.devices && on_device; ++k) {
-    places.emplace_back(app::require_device(bytes_needed(options.sizes) / options.devices,
-                                            {.device = k, .part = k, .parts = options.devices}));
+std::vector<app::Placement> places_for(const Options& options, const Communicator& ranks, double bytes) {
+  if (!options.is_on_device() && options.devices > 1) throw io::InputError("--devices needs --device cuda");
+  if (ranks.size() > 1 && options.devices > 1)
+    throw io::InputError("--devices is for one process: a rank has one device");
+  std::vector<app::Placement> places(options.is_on_device() ? 0 : 1);
+  for (int k = 0; k < options.devices && options.is_on_device(); ++k) {
+    const Cuda cuda{.device = app::device_of(ranks).device + k, .part = k, .parts = options.devices};
+    places.emplace_back(app::require_device(bytes / options.devices, cuda));
   }
   return places;
 }
 
-app::ExitStatus run(const Options& options) {
-  app::require_memory(bytes_needed(options.sizes));
+app::ExitStatus run(const Options& options, const Communicator& ranks) {
   const bool is_rough = options.state == "rough";
-  if (is_rough && options.iterations != 1) throw io::InputError("--state rough is defined for one iteration");
-  std::vector<app::Placement> places = places_for(options);
-  const Problem problem(options.sizes);
-  Array<double> p = problem.initial_state(is_rough ? Start::kRough : Start::kStandard), q = problem.empty_state();
-
+  std::optional<Problem> made;
+  std::vector<app::Placement> places;
+  Array<double> p, q;
   std::vector<std::array<Fields, 2>> fields;
-  fields.reserve(places.size());
-  for (app::Placement& place : places)
-    fields.push_back({place_fields(place, problem, p, q), place_fields(place, problem, q, p)});
+  ranks.together([&] {
+    const Sharing sharing(options.sizes, ranks, options.ranks, options.is_on_device());
+    app::require_memory(bytes_needed(options.sizes, sharing), ranks.ranks_on_node());
+    if (is_rough && options.iterations != 1) throw io::InputError("--state rough is defined for one iteration");
+    places = places_for(options, ranks, bytes_needed(options.sizes, sharing));
+    made.emplace(options.sizes, sharing);
+    p = made->initial_state(is_rough ? Start::kRough : Start::kStandard), q = made->empty_state();
+    for (app::Placement& place : places)
+      fields.push_back({place_fields(place, *made, p, q), place_fields(place, *made, q, p)});
+  });
+  const Problem& problem = *made;
 
   const app::Stopwatch stopwatch;
   for (int k = 0; k < options.iterations; ++k) {
     for (std::size_t part = 0; part < places.size(); ++part) sweep_state(places[part], problem, fields[part][k % 2]);
   }
   for (const app::Placement& place : places) place.wait();
-  const double seconds = stopwatch.seconds();
+  const double seconds = ranks.maximum(stopwatch.seconds());
 
   for (app::Placement& place : places) place.fetch(place.part_of(p)), place.fetch(place.part_of(q));
   const Norms norms = norms_of(problem, p, q);
   const double rate = seconds > 0 ? options.iterations * flops_of_sweep(options.sizes) / seconds / 1e9 : 0;
   const std::string_view verdict = is_rough ? "DONE" : norms.difference == 0 ? "PASS" : "FAIL";
-  if (options.json) {
+  if (options.json && ranks.rank() == 0) {
     const nlohmann::ordered_json result = {{"normsq", norms.squared},
                                            {"diff", norms.difference},
                                            {"result", verdict},
                                            {"seconds", seconds},
                                            {"gflops", rate}};
     fmt::print("{}\n", result.dump());
-  } else {
+  } else if (ranks.rank() == 0) {
     fmt::print("Normsq result: {:.8e}  diff: {:.3e}  {}  time: {:.3f}  GF/s: {:.3f}\n", norms.squared, norms.difference,
                verdict, seconds, rate);
   }
@@ -92,14 +101,14 @@ app::Action describe_command(CLI::App& command) {
   command.add_option("--is_using_device", options->uses_device, "1 is the same as --device cuda");
   app::add_device_option(command, options->device);
   command.add_option("--devices", options->devices, "GPUs that share the groups")->check(positive);
+  app::add_rank_options(command, options->ranks);
 
   const char* const ignored = "Accepted for the original's scripts, and ignored";
-  for (const char* flag : {"--nproc_x", "--nproc_y", "--nblock_z", "--is_face_comm_async", "--nthread_octant",
-                           "--nthread_e", "--nthread_y", "--nthread_z", "--nsemiblock", "--ncell_x_per_subblock",
-                           "--ncell_y_per_subblock", "--ncell_z_per_subblock"}) {
+  for (const char* flag : {"--nthread_octant", "--nthread_e", "--nthread_y", "--nthread_z", "--nsemiblock",
+                           "--ncell_x_per_subblock", "--ncell_y_per_subblock", "--ncell_z_per_subblock"}) {
     command.add_option(flag)->expected(1)->check(CLI::TypeValidator<unsigned>())->group(ignored);
   }
-  return [options] { return run(*options); };
+  return [options](const Communicator& ranks) { return run(*options, ranks); };
 }
 
 }  // namespace swell::minisweep

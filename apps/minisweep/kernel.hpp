@@ -2,7 +2,7 @@
 #pragma once
 
 #include "minisweep/sweep.hpp"
-#include "swell/swell.hpp"
+#include "swell/mpi/faces.hpp"
 
 namespace swell::minisweep {
 
@@ -45,7 +45,8 @@ struct Inflow {
 };
 
 void sweep_on(const Executor auto& executor, const Problem& problem, const Fields& fields) {
-  sweep(executor, problem.grid, problem.faces, Cell{fields}, Boundary{Inflow{fields}});
+  sweep(Mpi{problem.partition, executor, problem.kba}, problem.grid, problem.faces, Cell{fields},
+        Boundary{Inflow{fields}});
 }
 
 }  // namespace swell::minisweep

@@ -33,27 +33,37 @@ void fill_matrix(long rows, long columns, const auto& entry, const auto& ripple)
   }
 }
 
-// Visits the elements of one plane of a state in the order of their addresses.
-void for_each_in_plane(const Problem& problem, long z, const auto& visit) {
+// Calls `visit(at, cell, groups)` for each cell of one of the rank's planes and each block of groups, in the order of
+// their addresses.
+void for_each_in_plane(const Problem& problem, long plane, const auto& visit) {
   const long block = Packing(problem.faces).block, groups = problem.faces.groups;
-  const auto [nz, ny, nx] = problem.grid.extent;
+  const Share<3> share = problem.partition.share();
+  const long cells = share.extent[1] * share.extent[2];
   for (long first = 0; first < groups; first += block) {
-    for (long cell = 0; cell < ny * nx; ++cell) {
-      const Place<3> at{z, cell / nx, cell % nx};
-      for (long m = 0; m < problem.moments; ++m) {
-        const long row = (z * ny * nx + cell) * problem.moments + m;
-        for (long group = first; group < std::min(first + block, groups); ++group) visit(at, m, group, row);
-      }
-    }
+    for (long cell = plane * cells; cell < (plane + 1) * cells; ++cell)
+      visit(share.place_of(cell), cell, Span{first, std::min(first + block, groups)});
   }
+}
+
+Grid<3> grid_for(const Sizes& sizes) { return {{sizes.z, sizes.y, sizes.x}, all_directions(3)}; }
+
+// Unless the user has chosen, z may be split too.
+Place<3> ranks_for(const Communicator& ranks, const app::RankOptions& options) {
+  const swell::Sizes fixed = options.fixed(ranks, 3);
+  return {options.x + options.y == 0 ? 0 : 1, fixed[1], fixed[2]};
 }
 
 Faces<double> faces_for(const Sizes& sizes) { return {.groups = sizes.energies * kUnknowns, .angles = sizes.angles}; }
 
 }  // namespace
 
-Problem::Problem(const Sizes& sizes)
-    : grid{{sizes.z, sizes.y, sizes.x}, all_directions(3)},
+Sharing::Sharing(const Sizes& sizes, const Communicator& ranks, const app::RankOptions& options, bool is_on_device)
+    : kba(options.kba(cost_of(sizes.moments), is_on_device)),
+      partition(ranks, grid_for(sizes), faces_for(sizes), ranks_for(ranks, options), kba) {}
+
+Problem::Problem(const Sizes& sizes, const Sharing& sharing)
+    : Sharing(sharing),
+      grid(grid_for(sizes)),
       faces(faces_for(sizes)),
       moments(sizes.moments),
       to_angles(faces, moments),
@@ -78,13 +88,18 @@ Problem::Problem(const Sizes& sizes)
 Array<double> Problem::initial_state(Start start) const {
   Array<double> state = empty_state();
 #pragma omp parallel for
-  for (long z = 0; z < grid.extent[0]; ++z) {
-    for_each_in_plane(*this, z, [&](const Place<3>& at, long m, long group, long row) {
-      const long energy = group / kUnknowns, unknown = group % kUnknowns;
-      state(row, group) =
-          start == Start::kStandard
-              ? static_cast<double>(1 + m) * power_of_two(space_exponent(at)) * group_factors(0, group)
-              : static_cast<double>((7 * at[2] + 13 * at[1] + 29 * at[0] + 5 * energy + 3 * m + 11 * unknown) % 17 - 8);
+  for (long z = 0; z < partition.share().extent[0]; ++z) {
+    for_each_in_plane(*this, z, [&](const Place<3>& at, long cell, Span groups) {
+      for (long m = 0; m < moments; ++m) {
+        for (long group = groups.begin; group < groups.end; ++group) {
+          const long energy = group / kUnknowns, unknown = group % kUnknowns;
+          state(cell * moments + m, group) =
+              start == Start::kStandard
+                  ? static_cast<double>(1 + m) * power_of_two(space_exponent(at)) * group_factors(0, group)
+                  : static_cast<double>((7 * at[2] + 13 * at[1] + 29 * at[0] + 5 * energy + 3 * m + 11 * unknown) % 17 -
+                                        8);
+        }
+      }
     });
   }
   return state;
@@ -96,32 +111,35 @@ double flops_of_sweep(const Sizes& sizes) {
   return flops;
 }
 
-double bytes_needed(const Sizes& sizes) {
+double bytes_needed(const Sizes& sizes, const Sharing& sharing) {
   const Packing packing(faces_for(sizes));
   auto state = static_cast<double>(packing.blocks() * packing.block);
-  for (const long size : {sizes.x, sizes.y, sizes.z}) state *= static_cast<double>(size);
+  for (const long size : sharing.partition.share().extent) state *= static_cast<double>(size);
   return 2 * sizeof(double) * static_cast<double>(sizes.moments + 1) * static_cast<double>(packing.padded_angles) +
          2 * sizeof(double) * static_cast<double>(sizes.moments) * state;
 }
 
 Norms norms_of(const Problem& problem, const Array<double>& p, const Array<double>& q) {
-  std::vector<Norms> planes(problem.grid.extent[0]);
+  std::vector<ReproducibleSum> totals(2);
 #pragma omp parallel for
-  for (long z = 0; z < problem.grid.extent[0]; ++z) {
-    Norms sums;
-    for_each_in_plane(problem, z, [&](const Place<3>& /*at*/, long /*m*/, long group, long row) {
-      const double value = q(row, group), difference = p(row, group) - value;
-      sums.squared += value * value;
-      sums.difference += difference * difference;
+  for (long z = 0; z < problem.partition.share().extent[0]; ++z) {
+    ReproducibleSum squared, differences;
+    for_each_in_plane(problem, z, [&](const Place<3>& /*at*/, long cell, Span groups) {
+      Norms sums;
+      for (long row = cell * problem.moments; row < (cell + 1) * problem.moments; ++row) {
+        for (long group = groups.begin; group < groups.end; ++group) {
+          const double value = q(row, group), difference = p(row, group) - value;
+          sums.squared += value * value;
+          sums.difference += difference * difference;
+        }
+      }
+      squared.add(sums.squared), differences.add(sums.difference);
     });
-    planes[z] = sums;
+#pragma omp critical(swell_norms)
+    totals[0] = totals[0] + squared, totals[1] = totals[1] + differences;
   }
-  Norms total;
-  for (const Norms& plane : planes) {
-    total.squared += plane.squared;
-    total.difference += plane.difference;
-  }
-  return total;
+  const std::vector<double> sums = problem.partition.communicator().sum(totals);
+  return {sums[0], sums[1]};
 }
 
 }  // namespace swell::minisweep

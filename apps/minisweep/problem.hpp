@@ -2,7 +2,7 @@
 /// states. A "group" of the face form is one unknown of one energy group.
 #pragma once
 
-#include "swell/core/field.hpp"
+#include "common/ranks.hpp"
 
 namespace swell::minisweep {
 
@@ -23,11 +23,26 @@ constexpr int octant_of(Direction direction) {
   return (direction.step(2) < 0) + 2 * (direction.step(1) < 0) + 4 * (direction.step(0) < 0);
 }
 
-struct Problem {
-  explicit Problem(const Sizes& sizes);
+/// Operations in a cell, for one group and angle.
+constexpr long cost_of(long moments) { return 2 * moments + 8; }
 
-  /// A state of zeros, with a row for each cell and moment.
-  [[nodiscard]] Array<double> empty_state() const { return {faces, size_product({grid.cells(), moments})}; }
+/// How the cells are shared among ranks, and how their sweeps are cut up.
+struct Sharing {
+  Kba kba;
+  Partition<3> partition;
+
+  explicit Sharing(const Sizes& sizes, const Communicator& ranks = {}, const app::RankOptions& options = {},
+                   bool is_on_device = false);
+};
+
+struct Problem : Sharing {
+  Problem(const Sizes& sizes, const Sharing& sharing);
+  explicit Problem(const Sizes& sizes) : Problem(sizes, Sharing(sizes)) {}
+
+  /// A state of zeros, with a row for each of the rank's cells and each moment.
+  [[nodiscard]] Array<double> empty_state() const {
+    return {faces, size_product({partition.share().cells(), moments})};
+  }
   [[nodiscard]] Array<double> initial_state(Start start) const;
 
   Grid<3> grid;
@@ -40,7 +55,7 @@ struct Problem {
 };
 
 double flops_of_sweep(const Sizes& sizes);
-double bytes_needed(const Sizes& sizes);
+double bytes_needed(const Sizes& sizes, const Sharing& sharing);
 
 struct Norms {
   double squared = 0, difference = 0;

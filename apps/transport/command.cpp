@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "common/memory.hpp"
+#include "io/error.hpp"
+#include "io/xdmf.hpp"
 #include "transport/grid.hpp"
 #include "transport/input.hpp"
 #include "transport/report.hpp"
@@ -16,36 +18,34 @@ namespace {
 struct Options {
   std::string input, output, device;
   bool json = false, verbose = false;
+  app::RankOptions ranks;
+  CheckpointOptions checkpoints;
 };
 
 // Otherwise the solve would only fail to converge, and take its time over it.
 void require_subcritical(const Problem& problem, const std::optional<Cuda>& cuda, const std::string& file) {
   const std::optional<Problem> system = criticality_of(problem);
   if (!system) return;
-  const Solution mode = solve(*system, *discretise_grid(*system, cuda), [](const Progress&) {});
-  if (mode.failure.empty() && mode.k > 1 + system->settings.tolerance) {
+  const Solution mode = solve(*system, *discretise_grid(*system, cuda), {}, [](const Progress&) {});
+  app::on_root(problem.ranks(), [&] {
+    if (!mode.failure.empty() || mode.k <= 1 + system->settings.tolerance) return;
     throw std::runtime_error(fmt::format(
         "{}: the system is supercritical, with k = {:.3f}, so a source gives it no steady flux", file, mode.k));
+  });
+}
+
+void check_outputs(const Options& options) {
+  if (options.output.empty()) return;
+  io::check_dataset_path(options.output);
+  for (const std::string& other : {options.checkpoints.path, options.checkpoints.restart}) {
+    using std::filesystem::absolute;
+    if (!other.empty() && weakly_canonical(absolute(other)) == weakly_canonical(absolute(options.output)))
+      throw io::InputError(other, 0, "the flux and the checkpoint need different files");
   }
 }
 
-app::ExitStatus run(const Options& options) {
-  Problem problem = read_problem(options.input);
-  if (!options.output.empty()) io::check_dataset_path(options.output);
-  if (problem.settings.is_adjoint) problem = adjoint_of(std::move(problem));
-  const auto cuda = options.device == "cuda" ? std::optional(app::require_device(bytes_swept(problem))) : std::nullopt;
-  require_subcritical(problem, cuda, options.input);
-  const std::unique_ptr<Discretisation> space = discretise_grid(problem, cuda);
-
-  const bool is_live = !options.verbose && isatty(STDERR_FILENO);
-  const Solution solution = solve(problem, *space, [&](const Progress& progress) {
-    if (!is_live && !options.verbose) return;
-    const std::string k = problem.settings.is_eigenvalue ? fmt::format("  k {:.7f}", progress.k) : "";
-    fmt::print(stderr, "sweep {}  error {:.1e}{}{}", progress.sweeps, progress.error, k, is_live ? "\033[K\r" : "\n");
-  });
-  if (is_live) fmt::print(stderr, "\033[K");
-
-  const nlohmann::ordered_json summary = summarise(problem, *space, solution);
+void print_results(const Options& options, const Problem& problem, const Solution& solution,
+                   const nlohmann::ordered_json& summary) {
   fmt::print("{}", options.json ? summary.dump(2) + "\n" : to_text(summary));
   if (!solution.failure.empty()) throw std::runtime_error(options.input + ": " + solution.failure);
   if (solution.noise > 0) {
@@ -59,7 +59,30 @@ app::ExitStatus run(const Options& options) {
         "swell: warning: {:.0e} of a group's flux was negative, and was set to zero: the mesh is too coarse there\n",
         solution.negative_share);
   }
-  if (!options.output.empty()) io::write_dataset(options.output, to_dataset(problem, *space, solution));
+}
+
+app::ExitStatus run(const Options& options, const Communicator& ranks) {
+  Problem problem = read_problem(options.input, ranks, options.ranks, options.device == "cuda");
+  if (problem.settings.is_adjoint) problem = adjoint_of(std::move(problem));
+  std::optional<Cuda> cuda;
+  ranks.together([&] {
+    if (ranks.rank() == 0) check_outputs(options);
+    if (options.device == "cuda") cuda = app::require_device(bytes_swept(problem), app::device_of(ranks));
+  });
+  require_subcritical(problem, cuda, options.input);
+  const std::unique_ptr<Discretisation> space = discretise_grid(problem, cuda);
+
+  const bool is_live = !options.verbose && ranks.rank() == 0 && isatty(STDERR_FILENO);
+  const Solution solution = solve(problem, *space, options.checkpoints, [&](const Progress& progress) {
+    if (!is_live && !(options.verbose && ranks.rank() == 0)) return;
+    const std::string k = problem.settings.is_eigenvalue ? fmt::format("  k {:.7f}", progress.k) : "";
+    fmt::print(stderr, "sweep {}  error {:.1e}{}{}", progress.sweeps, progress.error, k, is_live ? "\033[K\r" : "\n");
+  });
+  if (is_live) fmt::print(stderr, "\033[K");
+
+  const nlohmann::ordered_json summary = summarise(problem, *space, solution);
+  app::on_root(ranks, [&] { print_results(options, problem, solution, summary); });
+  if (!options.output.empty()) write_flux(options.output, problem, *space, solution);
   return app::kDone;
 }
 
@@ -74,7 +97,17 @@ app::Action describe_command(CLI::App& command) {
   app::add_device_option(command, options->device);
   command.add_flag("--json", options->json, "Prints the results as JSON");
   command.add_flag("-v,--verbose", options->verbose, "Prints a line for each sweep on stderr");
-  return [options] { return run(*options); };
+  CheckpointOptions& checkpoints = options->checkpoints;
+  CLI::Option* const file =
+      command.add_option("--checkpoint", checkpoints.path,
+                         "Saves the iteration to this file now and then, and resumes from it if it exists");
+  command.add_option("--checkpoint-every", checkpoints.seconds, "Seconds between two checkpoints")
+      ->check(CLI::Range(0.0, 1e9, "at least 0"))
+      ->needs(file)
+      ->capture_default_str();
+  command.add_option("--restart", checkpoints.restart, "Resumes from this checkpoint, which must exist");
+  app::add_rank_options(command, options->ranks);
+  return [options](const Communicator& ranks) { return run(*options, ranks); };
 }
 
 }  // namespace swell::transport

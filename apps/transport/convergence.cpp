@@ -25,7 +25,7 @@ Convergence::Convergence(const Problem& problem, const Discretisation& space)
 }
 
 std::vector<double> Convergence::greatest(const auto& measure) const {
-  return app::fold_pieces(
+  std::vector<double> all = app::fold_pieces(
       space_.points(), groups_, std::vector<double>(groups_),
       [&](long first, long end) {
         std::vector<double> most(groups_);
@@ -38,6 +38,8 @@ std::vector<double> Convergence::greatest(const auto& measure) const {
         std::ranges::transform(a, b, a.begin(), greater);
         return a;
       });
+  space_.ranks.fold(std::span(all), [](double a, double b) { return greater(a, b); });
+  return all;
 }
 
 double Convergence::size_at(long point, long group, double floor) const {
@@ -61,8 +63,7 @@ void Convergence::see_flux(Values state) {
   })));
   stalled_sweeps_ = unsettled_ < least_unsettled_ / 4 ? 0 : stalled_sweeps_ + 1;
   if (stalled_sweeps_ == 0) least_unsettled_ = unsettled_;
-  constexpr std::size_t kKept = 9;
-  if (changes_.size() > kKept) changes_.pop_back();
+  if (++sweeps_ > kKept) changes_.pop_back();
 }
 
 void Convergence::see_step(Values step) {
@@ -79,7 +80,7 @@ double Convergence::error() const {
   for (std::size_t k = 1; k < changes_.size(); k *= 2) {
     if (changes_[0] > 0) rate = std::max(rate, std::pow(changes_[0] / changes_[k], 1.0 / static_cast<double>(k)));
   }
-  return changes_[0] / std::max(1 - rate, 1e-4);
+  return std::max(changes_[0] / std::max(1 - rate, 1e-4), sweeps_ <= kKept ? resumed_error_ : 0);
 }
 
 double Convergence::noise() const {
@@ -97,7 +98,7 @@ bool Convergence::update_weights(std::span<double> weights) {
     if (problem_.settings.is_eigenvalue) weights_floor_ = std::min(weights_floor_, std::max(unsettled_ * 1e-3, 1e-6));
   }
   const double floor = std::clamp(weights_floor_, problem_.settings.floor, 1.0);
-  if (weighted_sizes_.empty()) {
+  if (!weighted_sizes_.data()) {
     weighted_sizes_ = Vector(std::ssize(scalar_flux_));
   } else if (greatest_of(greatest([&](long point, long g) {
                const double ratio = size_at(point, g, floor) / weighted_sizes_[point * groups_ + g];

@@ -11,6 +11,9 @@ class Convergence {
  public:
   Convergence(const Problem& problem, const Discretisation& space);
 
+  /// The first change after a restart is from nothing, and would make any rate look fast. Until it has been forgotten,
+  /// the error is no less than it was before.
+  void resume(double error) { resumed_error_ = error; }
   /// Compares the flux with that of the sweep before.
   void see_flux(Values state);
   /// Notes the change that the source is about to get, which is not small where an iteration merely stalls.
@@ -25,6 +28,8 @@ class Convergence {
   bool update_weights(std::span<double> weights);
 
  private:
+  static constexpr long kKept = 9;
+
   /// For each group, the greatest `measure(point, group)`.
   [[nodiscard]] std::vector<double> greatest(const auto& measure) const;
   [[nodiscard]] double size_at(long point, long group, double floor) const;
@@ -37,7 +42,8 @@ class Convergence {
   std::vector<double> peaks_;
   /// The greatest change of a flux that has not converged, as a share of its group's peak.
   double unsettled_ = 1, least_unsettled_ = 1;
-  long stalled_sweeps_ = 0;
+  long sweeps_ = 0, stalled_sweeps_ = 0;
+  double resumed_error_ = 0;
   double weights_floor_ = 1;
   std::deque<double> changes_;
 };

@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "common/sums.hpp"
 #include "common/vector.hpp"
-#include "io/xdmf.hpp"
 #include "swell/core/field.hpp"
 #include "transport/problem.hpp"
 
@@ -27,12 +27,25 @@ class Diffusion {
   virtual void solve(Values source, std::span<double> flux) = 0;
 };
 
-/// A *state* is moments at all points, and then the lagged values: angular fluxes that a sweep needs before it has made
-/// them, as between two mirrors. A sweep turns a state of sources into one of fluxes.
+/// Part of a state, as *sheets* that each have a value on a box of cells.
+struct StatePart {
+  std::string name;
+  Spans cells;
+  long sheets;
+  /// Where a sheet's values on the rank's cells begin in a state, and how far apart they are.
+  std::function<long(long)> offset;
+  long stride;
+};
+
+/// A rank has only its own points. A *state* is moments at all points, and then the lagged values: angular fluxes that
+/// a sweep needs before it has made them, as between two mirrors. A sweep turns a state of sources into one of fluxes.
 class Discretisation {
  public:
   virtual ~Discretisation() = default;
 
+  Communicator ranks;
+  long layers = 1;                 ///< Of the points, as a stack.
+  std::vector<app::Stack> stacks;  ///< Of a state.
   Faces<double> faces;
   long moments = 1;
   std::vector<double> volumes;  ///< Of the points.
@@ -49,6 +62,12 @@ class Discretisation {
     return packed(Packing(faces), points() * moments, state.data());
   }
 
+  /// Over all ranks.
+  [[nodiscard]] double sum_over_points(const auto& term) const {
+    return app::sum_over(ranks, {0, layers, points() / layers}, term);
+  }
+  [[nodiscard]] virtual std::vector<StatePart> state_parts() const = 0;
+
   virtual void sweep(Values source, std::span<double> flux, Currents* currents) = 0;
 
   /// The coefficients are by material.
@@ -57,7 +76,7 @@ class Discretisation {
   virtual void lagged_currents(Values state, long group, std::span<double> currents) const = 0;
   virtual void add_isotropic(Values flux, long group, std::span<double> state) const = 0;
 
-  /// Points and their weights, from which the flux at a place is interpolated.
+  /// The rank's points and their weights, from which the flux at a place is interpolated.
   [[nodiscard]] virtual std::vector<std::pair<long, double>> stencil(const Point& place) const = 0;
 };
 

@@ -41,8 +41,7 @@ double Emission::births_at(Values state, long point) const {
 }
 
 double Emission::births(Values state) const {
-  return app::sum_over(space_.points(), problem_.groups(),
-                       [&](long point) { return space_.volumes[point] * births_at(state, point); });
+  return space_.sum_over_points([&](long point) { return space_.volumes[point] * births_at(state, point); });
 }
 
 void Emission::operator()(Values state, std::span<double> source, std::span<double> born) const {

@@ -36,22 +36,22 @@ std::vector<double> diffusive_widths(const Material& material) {
 template <int N>
 class GridDiscretisation : public Discretisation {
  public:
-  GridDiscretisation(const Problem& problem, const std::optional<Cuda>& cuda) : problem_(problem), place_(cuda) {
-    faces = {.groups = problem.groups(), .angles = std::ssize(problem.angles)};
+  GridDiscretisation(const Problem& problem, const std::optional<Cuda>& cuda)
+      : problem_(problem), place_(cuda), share_(Partition<N>(problem.decomposition).share()) {
+    ranks = problem.ranks();
+    faces = problem.faces();
     moments = problem.moments();
     regions = problem.cell_regions;
     for (const int region : regions) materials.push_back(problem.regions[region].material);
-    volumes = measures(-1);
 
-    unsigned ascending_first = 0;
-    for (int axis = 0; axis < N; ++axis) {
-      grid_.extent[axis] = problem.cells_along(N - 1 - axis);
-      if (!sides(axis)[0].reflects && sides(axis)[1].reflects) ascending_first |= 1U << axis;
-    }
-    grid_.directions = all_directions(N, ascending_first);
+    volumes = measures(-1);
+    for (int axis = 0; axis < N; ++axis) grid_.extent[axis] = problem.cells_along(N - 1 - axis);
+    grid_.directions = problem.directions();
+    layers = grid_.extent[0];
+    add_stacks(layers, points() / layers * moments);
 
     const bool is_diamond = problem.settings.scheme == Scheme::kDiamond;
-    data_.extent = grid_.extent;
+    data_.share = share_;
     data_.gain = is_diamond ? 2 : 1;
     data_.loss = is_diamond ? 1 : 0;
     data_.fixes_up = is_diamond && problem.settings.fixes_up;
@@ -60,6 +60,28 @@ class GridDiscretisation : public Discretisation {
     set_harmonics();
     for (int axis = N - 1; axis >= 0; --axis) set_axis(axis);
     data_.materials = place_(std::span(materials));
+  }
+
+  [[nodiscard]] std::vector<StatePart> state_parts() const override {
+    const Packing packing(faces);
+    const auto flux = flux_in(Values());
+    const auto moment = [=, groups = faces.groups](long sheet) {
+      return flux.offset(sheet / groups, sheet % groups, 0);
+    };
+    std::vector<StatePart> parts = {
+        {"source", problem_.decomposition.whole(), moments * faces.groups, moment, moments * flux.row_stride}};
+    for (int axis = N - 1; axis >= 0; --axis) {
+      if (!problem_.lags(N - 1 - axis)) continue;
+      const long count = data_.side_cells(axis), points = faces.groups * faces.angles;
+      const auto lagged = packed<Per::kGroupAndAngle, const double>(packing, kMirrorPairs * count, nullptr);
+      const auto angle = [=, first = axes_[axis].lagged_offset, angles = faces.angles](long sheet) {
+        return first + lagged.offset(sheet / points * count, sheet % points / angles, sheet % angles);
+      };
+      parts.push_back({std::string("lagged_").append(1, "xyz"[N - 1 - axis]), problem_.decomposition.whole(),
+                       kMirrorPairs * points, angle, lagged.row_stride});
+      parts.back().cells[axis].begin = grid_.extent[axis] - 1;
+    }
+    return parts;
   }
 
   void sweep(Values source, std::span<double> flux, Currents* currents) override {
@@ -78,16 +100,16 @@ class GridDiscretisation : public Discretisation {
       data.axes[axis].leakage = place_.field(axes_[axis].leakage);
     }
     if (place_.cuda()) {
-      sweep_grid_device(*place_.cuda(), grid_, faces, data);
+      sweep_grid_device(*place_.cuda(), problem_, grid_, data);
     } else {
-      app::with_machine_width([&](auto bytes) { sweep_grid_variant<bytes>(grid_, faces, data); });
+      app::with_machine_width([&](auto bytes) { sweep_grid_variant<bytes>(problem_, grid_, data); });
     }
     place_.fetch(flux);
     if (currents) *currents = tally();
   }
 
   std::unique_ptr<Diffusion> diffusion(Values total, Values removal) override {
-    if (!diffusion_) diffusion_.emplace(problem_, materials);
+    if (!diffusion_) diffusion_.emplace(problem_);
     return diffusion_->equation(total, removal);
   }
 
@@ -111,9 +133,12 @@ class GridDiscretisation : public Discretisation {
       const long own = std::min(std::ranges::upper_bound(planes, place[axis]) - planes.begin() - 1, count - 1);
       const long other = std::clamp(own + (place[axis] < centre(own) ? -1 : 1), 0L, count - 1);
       const double share = other == own ? 0 : (place[axis] - centre(own)) / (centre(other) - centre(own));
+      const Span cells = problem_.own_cells()[axis];
       for (const auto& [index, weight] : std::exchange(terms, {})) {
-        terms.emplace_back(index * count + own, weight * (1 - share));
-        terms.emplace_back(index * count + other, weight * share);
+        for (const auto& [cell, part] : {std::pair{own, 1 - share}, {other, share}}) {
+          if (cell >= cells.begin && cell < cells.end)
+            terms.emplace_back(index * cells.size() + cell - cells.begin, weight * part);
+        }
       }
     }
     return terms;
@@ -133,17 +158,32 @@ class GridDiscretisation : public Discretisation {
   [[nodiscard]] const std::array<Side, 2>& sides(int axis) const { return problem_.sides[N - 1 - axis]; }
   [[nodiscard]] double weight(long angle) const { return problem_.angles[angle].weight / (1 << N); }
 
+  [[nodiscard]] double width(int axis, long own) const {
+    return problem_.width(N - 1 - axis, share_.first[axis] + own);
+  }
+  [[nodiscard]] bool touches(int axis, int side) const {
+    return share_.cells() > 0 && share_.first[axis] + side * share_.extent[axis] == side * grid_.extent[axis];
+  }
+
   // The volumes of the cells, or the areas of their faces across an axis.
   [[nodiscard]] std::vector<double> measures(int across) const {
     std::vector<double> all = {1};
     for (int axis = 0; axis < N; ++axis) {
       if (axis == across) continue;
       for (const double outer : std::exchange(all, {})) {
-        for (long k = 0; k < problem_.cells_along(N - 1 - axis); ++k)
-          all.push_back(outer * problem_.width(N - 1 - axis, k));
+        for (long k = 0; k < share_.extent[axis]; ++k) all.push_back(outer * width(axis, k));
       }
     }
     return all;
+  }
+
+  // For the next part of a state, a stack for each block of groups.
+  void add_stacks(long count, long columns) {
+    const Packing packing(faces);
+    for (long block = 0; block < packing.blocks(); ++block) {
+      const long first = stacks.empty() ? 0 : stacks.back().first + stacks.back().layers * stacks.back().columns;
+      stacks.push_back({first, count, columns * packing.block});
+    }
   }
 
   void set_totals() {
@@ -184,37 +224,37 @@ class GridDiscretisation : public Discretisation {
   void set_axis(int axis) {
     AxisArrays& arrays = axes_[axis];
     const bool is_uniform = problem_.is_uniform(N - 1 - axis);
-    for (long k = 0; k < grid_.extent[axis]; ++k)
-      arrays.widths.push_back(is_uniform ? 0 : problem_.width(N - 1 - axis, k));
-    arrays.streaming = {faces, grid_.extent[axis]};
+    for (long k = 0; k < share_.extent[axis]; ++k) arrays.widths.push_back(is_uniform ? 0 : width(axis, k));
+    arrays.streaming = {faces, share_.extent[axis]};
     arrays.current_weights = {faces, 1};
     // Lanes beyond the last angle stream too, so that they hold finite values even in a void.
     for (long a = 0; a < Packing(faces).padded_angles; ++a) {
       const double cosine = is_uniform ? 0 : problem_.angles[std::min(a, faces.angles - 1)].cosines[N - 1 - axis];
       if (a < faces.angles) arrays.current_weights(0, a) = cosine * weight(a);
-      for (long k = 0; k < grid_.extent[axis]; ++k)
-        arrays.streaming(k, a) = data_.gain * cosine / problem_.width(N - 1 - axis, k);
+      for (long k = 0; k < share_.extent[axis]; ++k) arrays.streaming(k, a) = data_.gain * cosine / width(axis, k);
     }
     arrays.leakage = {faces, 2 * data_.side_cells(axis)};
     arrays.incident = {faces, 2};
     for (int side = 0; side < 2; ++side) {
+      if (!touches(axis, side)) continue;
       for (long g = 0; const double flux : sides(axis)[side].incident) arrays.incident(side, g++) = flux;
     }
     const auto& [low, high] = sides(axis);
-    if ((low.reflects || high.reflects) && !is_uniform)
+    if ((low.reflects || high.reflects) && touches(axis, low.reflects ? 0 : 1) && !is_uniform)
       arrays.reflected = {faces, kMirrorPairs * data_.side_cells(axis)};
-    if (problem_.lags(N - 1 - axis)) {
+    if (problem_.lags(N - 1 - axis) && touches(axis, 1)) {
       arrays.lagged_offset = state_size();
+      add_stacks(kMirrorPairs, data_.side_cells(axis) * Packing(faces).padded_angles);
       lagged_size += packed_size<Per::kGroupAndAngle>(Packing(faces), kMirrorPairs * data_.side_cells(axis));
       long inner = 1;
-      for (int later = axis + 1; later < N; ++later) inner *= grid_.extent[later];
+      for (int later = axis + 1; later < N; ++later) inner *= share_.extent[later];
       for (long k = 0; k < data_.side_cells(axis); ++k) {
-        lagged_places.push_back(((k / inner + 1) * grid_.extent[axis] - 1) * inner + k % inner);
+        lagged_places.push_back(((k / inner + 1) * share_.extent[axis] - 1) * inner + k % inner);
       }
     }
     auto& line = data_.axes[axis];
-    line.widths = place_(std::span(arrays.widths));
-    line.streaming = place_.field(arrays.streaming);
+    line.widths = place_(std::span(arrays.widths)) - share_.first[axis];
+    line.streaming = place_.field(arrays.streaming).from(-share_.first[axis]);
     line.current_weights = place_.field(arrays.current_weights);
     line.first_step = grid_.directions[0].step(axis);
     line.reflected = place_.field(arrays.reflected);
@@ -246,24 +286,25 @@ class GridDiscretisation : public Discretisation {
   }
 
   [[nodiscard]] Currents tally() {
-    Currents currents;
+    ReproducibleSum in, out;
     for (int axis = 0; axis < N; ++axis) {
       place_.fetch(axes_[axis].leakage.elements());
       double inward = 0;
       for (long a = 0; a < faces.angles; ++a) inward += kMirrorPairs * axes_[axis].current_weights(0, a);
       const std::vector<double> areas = measures(axis);
-      for (long row = 0, count = std::ssize(areas); row < 2 * count; ++row) {
+      for (long side = 0, count = std::ssize(areas); side < 2; ++side) {
         for (long g = 0; g < faces.groups; ++g) {
-          currents.out += areas[row % count] * axes_[axis].leakage(row, g);
-          currents.in += areas[row % count] * inward * axes_[axis].incident(row / count, g);
+          out.add(0, count, [&](long k) { return areas[k] * axes_[axis].leakage(side * count + k, g); });
+          in.add(0, count, [&](long k) { return areas[k] * inward * axes_[axis].incident(side, g); });
         }
       }
     }
-    return currents;
+    return {ranks.sum(in), ranks.sum(out)};
   }
 
   const Problem& problem_;
   app::Placement place_;
+  Share<N> share_;
   Grid<N> grid_;
   GridSweep<N> data_{};
   Array<double> total_, diffusive_width_;

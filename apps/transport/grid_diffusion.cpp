@@ -1,5 +1,6 @@
 #include "transport/grid_diffusion.hpp"
 
+#include <atomic>
 #include <cmath>
 
 namespace swell::transport {
@@ -18,6 +19,8 @@ std::vector<std::vector<double>> node_widths(const Problem& problem) {
   return widths;
 }
 
+Cells common(const Cells& a, const Cells& b) { return {overlap(a[0], b[0]), overlap(a[1], b[1]), overlap(a[2], b[2])}; }
+
 // Between the values at a cell's corners and the sums of its modes: bit k of a mode says that it changes sign along
 // axis k. Done twice, it multiplies by the number of corners.
 template <int kCorners>
@@ -35,13 +38,18 @@ void hadamard(double (&values)[kCorners]) {
 
 }  // namespace
 
-GridDiffusion::GridDiffusion(const Problem& problem, const std::vector<int>& materials)
+GridDiffusion::GridDiffusion(const Problem& problem)
     : problem_(problem),
-      materials_(materials),
+      own_(problem.own_cells()),
+      near_(own_),
+      routes_(Routes::of_halo(problem.decomposition, 1, 0)),
       dimensions_(problem.dimensions()),
       at_vertices_(problem.settings.scheme == Scheme::kDiamond),
       cells_{problem.cells_along(0), problem.cells_along(1), problem.cells_along(2)},
-      multigrid_(node_widths(problem)) {
+      multigrid_(problem.decomposition, node_widths(problem)) {
+  for (Span& side : near_) side.begin = std::max(side.begin - 1, 0L);
+  materials_ = problem.regions_in(near_);
+  for (int& region : materials_) region = problem.regions[region].material;
   for (int axis = 0; axis < 3; ++axis) {
     for (long k = 0; k < cells_[axis]; ++k) widths_[axis].push_back(problem.width(axis, k));
   }
@@ -60,30 +68,42 @@ void GridDiffusion::for_each_node(const Index& cell, int axis, const auto& visit
   }
 }
 
-void GridDiffusion::for_each_cell(const auto& visit) const {
-  const long slabs = cells_[dimensions_ - 1], rows = dimensions_ == 3 ? cells_[1] : 1;
+void GridDiffusion::for_each_cell(const Cells& box, const auto& visit) const {
+  const long length = box[0].size(), slabs = box[dimensions_ - 1].size(), rows = dimensions_ == 3 ? box[1].size() : 1;
+  if (length <= 0 || rows <= 0) return;
   for (int parity = 0; parity < 2; ++parity) {
-    app::for_each_index((slabs + 1 - parity) / 2, 4 * rows * cells_[0], [&](long half) {
+    app::for_each_index((slabs + 1 - parity) / 2, 4 * rows * length, [&](long half) {
       for (long row = (2 * half + parity) * rows, end = row + rows; row < end; ++row) {
-        const long y = row % cells_[1], z = row / cells_[1];
-        for (long x = 0; x < cells_[0]; ++x) visit(Index{x, y, z}, row * cells_[0] + x);
+        const long y = box[1].begin + row % box[1].size(), z = box[2].begin + row / box[1].size();
+        for (long x = 0; x < length; ++x) visit(Index{box[0].begin + x, y, z}, row * length + x);
       }
     });
   }
 }
 
-void GridDiffusion::for_each_lagged(const auto& visit) const {
-  long place = problem_.cells();
-  for (int axis = 0; axis < dimensions_; ++axis) {
-    if (!problem_.lags(axis)) continue;
-    Index first{};
-    first[axis] = cells_[axis] - 1;
-    for (long z = first[2]; z < cells_[2]; ++z) {
-      for (long y = first[1]; y < cells_[1]; ++y) {
-        for (long x = first[0]; x < cells_[0]; ++x) visit(Index{x, y, z}, axis, place++);
-      }
-    }
+void GridDiffusion::for_each_part(const auto& visit) const {
+  long first = 0;
+  for (int axis = -1; axis < dimensions_; ++axis) {
+    if (axis >= 0 && !problem_.lags(axis)) continue;
+    Cells part{{{0, cells_[0]}, {0, cells_[1]}, {0, cells_[2]}}};
+    if (axis >= 0) part[axis].begin = cells_[axis] - 1;
+    visit(axis, part, first);
+    first += cell_count(in_sweep_axes(common(part, own_), dimensions_));
   }
+}
+
+Values GridDiffusion::near_values(Values own, const Cells& part) {
+  if (problem_.ranks().size() == 1) return own;
+  near_values_.resize(materials_.size());
+  routes_.copy(Storage::of(own.data(), in_sweep_axes(common(part, own_), dimensions_)),
+               Storage::of(near_values_.data(), in_sweep_axes(common(part, near_), dimensions_)),
+               in_sweep_axes(part, dimensions_));
+  return near_values_;
+}
+
+long GridDiffusion::near_index(const Index& cell) const {
+  return ((cell[2] - near_[2].begin) * near_[1].size() + cell[1] - near_[1].begin) * near_[0].size() + cell[0] -
+         near_[0].begin;
 }
 
 double GridDiffusion::volume(const Index& cell) const {
@@ -104,34 +124,35 @@ class GridDiffusion::Equation : public Diffusion {
       media_.push_back({1 / (3 * collisions), std::max(removal[k], 1e-9 * collisions)});
     }
     Network network(grid.multigrid_.lattice());
-    grid.for_each_cell([&](const Index& cell, long index) {
-      grid.at_vertices_ ? link_vertices(network, cell, index) : link_centre(network, cell, index);
+    std::atomic<bool> has_thick = false;  // Orders nothing.
+    grid.for_each_cell(grid.at_vertices_ ? grid.near_ : grid.own_, [&](const Index& cell, long index) {
+      if (!grid.at_vertices_) return link_centre(network, cell, grid.near_index(cell));
+      link_vertices(network, cell, index);
+      if (!has_thick.load(std::memory_order_relaxed) && lumping(cell, index) < 1) has_thick = true;
     });
     levels_ = grid.multigrid_.coarsen(std::move(network));
-    for (long index = 0, nx = grid.cells_[0], ny = grid.cells_[1];
-         index < grid.problem_.cells() && grid.at_vertices_ && !is_thick_; ++index) {
-      is_thick_ = lumping({index % nx, index / nx % ny, index / nx / ny}, index) < 1;
-    }
+    is_thick_ = grid.problem_.ranks().any(has_thick);
   }
 
   void solve(Values source, std::span<double> flux) override {
     GridDiffusion& grid = grid_;
     app::assign(grid.residual_, [](long) { return 0.0; });
-    const auto deposit = [&](const Index& cell, int axis, double amount) {
-      grid.for_each_node(cell, axis, [&](long node, double share) { grid.residual_[node] += share * amount; });
-    };
-    grid.for_each_cell([&](const Index& cell, long index) { deposit(cell, -1, source[index] * grid.volume(cell)); });
-    grid.for_each_lagged([&](const Index& cell, int axis, long place) {
-      deposit(cell, axis, source[place] * grid.volume(cell) / grid.widths_[axis][cell[axis]]);
+    grid.for_each_part([&](int axis, const Cells& part, long first) {
+      const Values values = grid.near_values(source.subspan(first), part);
+      grid.for_each_cell(common(part, grid.near_), [&](const Index& cell, long index) {
+        const double amount = values[index] * grid.volume(cell) / (axis < 0 ? 1 : grid.widths_[axis][cell[axis]]);
+        grid.for_each_node(cell, axis, [&](long node, double share) { grid.residual_[node] += share * amount; });
+      });
     });
+    grid.multigrid_.lattice().clear_layer(grid.residual_);
     iterate();
-    const auto mean = [&](const Index& cell, int axis) {
-      double sum = 0;
-      grid.for_each_node(cell, axis, [&](long node, double share) { sum += share * grid.solution_[node]; });
-      return sum;
-    };
-    grid.for_each_cell([&](const Index& cell, long index) { flux[index] = mean(cell, -1); });
-    grid.for_each_lagged([&](const Index& cell, int axis, long place) { flux[place] = mean(cell, axis); });
+    grid.for_each_part([&](int axis, const Cells& part, long first) {
+      grid.for_each_cell(common(part, grid.own_), [&](const Index& cell, long index) {
+        double mean = 0;
+        grid.for_each_node(cell, axis, [&](long node, double share) { mean += share * grid.solution_[node]; });
+        flux[first + index] = mean;
+      });
+    });
   }
 
  private:
@@ -146,7 +167,7 @@ class GridDiffusion::Equation : public Diffusion {
     const Lattice& lattice = grid_.multigrid_.lattice();
     const long node = lattice.at(cell);
     network.ground[node] = medium(index).removal * grid_.volume(cell);
-    for (long axis = 0, stride = 1; axis < grid_.dimensions_; stride *= grid_.cells_[axis++]) {
+    for (long axis = 0, stride = 1; axis < grid_.dimensions_; stride *= grid_.near_[axis++].size()) {
       const double* const width = &grid_.widths_[axis][cell[axis]];
       const double area = grid_.volume(cell) / *width, resistance = *width / 2 / medium(index).diffusion;
       double* const link = &network.links[axis][node];
@@ -191,7 +212,7 @@ class GridDiffusion::Equation : public Diffusion {
     constexpr int kCorners = 1 << kDimensions;
     app::assign(product, [](long) { return 0.0; });
     const Lattice& lattice = grid_.multigrid_.lattice();
-    grid_.for_each_cell([&](const Index& cell, long index) {
+    grid_.for_each_cell(grid_.near_, [&](const Index& cell, long index) {
       const auto node = [&, first = lattice.at(cell)](int k) {
         return first + (k & 1) + (k >> 1 & 1) * lattice.stride[1] + (k >> 2) * lattice.stride[2];
       };
@@ -226,8 +247,12 @@ class GridDiffusion::Equation : public Diffusion {
   }
 
   void multiply(Values x, std::span<double> product) const {
-    if (!is_thick_) return grid_.multigrid_.multiply(levels_, x, product);
-    grid_.dimensions_ == 2 ? multiply_consistently<2>(x, product) : multiply_consistently<3>(x, product);
+    if (is_thick_) {
+      grid_.dimensions_ == 2 ? multiply_consistently<2>(x, product) : multiply_consistently<3>(x, product);
+    } else {
+      grid_.multigrid_.multiply(levels_, x, product);
+    }
+    grid_.multigrid_.lattice().clear_layer(product);
   }
 
   void iterate() {
@@ -235,16 +260,17 @@ class GridDiffusion::Equation : public Diffusion {
     constexpr double kReduction = 0.1, kThickReduction = 0.004;
     constexpr int kMostSteps = 200;
     auto &x = grid_.solution_, &r = grid_.residual_, &p = grid_.search_, &z = grid_.scratch_;
+    // The layers of x and p stay filled because that of z is, and that of r stays clear.
     app::assign(x, [](long) { return 0.0; });
     double enough = 0, before = 0;
     for (int step = 0; step < kMostSteps; ++step) {
       grid_.multigrid_.cycle(levels_, r, z);
-      const double energy = app::dot(r, z);
+      const double energy = grid_.multigrid_.lattice().dot(r, z);
       if (step == 0) enough = energy * std::pow(is_thick_ ? kThickReduction : kReduction, 2);
       if (!(energy > enough)) return;
       app::assign(p, [&, turn = step == 0 ? 0 : energy / before](long k) { return z[k] + turn * p[k]; });
       multiply(p, z);
-      const double length = energy / app::dot(p, z);
+      const double length = energy / grid_.multigrid_.lattice().dot(p, z);
       app::for_each_index(std::ssize(x), 1, [&](long k) { x[k] += length * p[k], r[k] -= length * z[k]; });
       before = energy;
     }

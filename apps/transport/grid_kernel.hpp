@@ -1,7 +1,7 @@
 /// The cell of diamond difference and of the step scheme, and the boundaries of a grid.
 #pragma once
 
-#include "swell/swell.hpp"
+#include "swell/mpi/faces.hpp"
 #include "transport/grid_sweep.hpp"
 
 namespace swell::transport {
@@ -126,13 +126,14 @@ struct GridOutflow {
 };
 
 template <int N>
-void sweep_grid_on(const Executor auto& executor, const Grid<N>& grid, const Faces<double>& faces,
+void sweep_grid_on(const Executor auto& executor, const Problem& problem, const Grid<N>& grid,
                    const GridSweep<N>& data) {
+  const Mpi mpi{Partition<N>(problem.decomposition), executor, problem.kba};
   const Boundary boundary{GridInflow<N>{data}, GridOutflow<N>{data}};
   if (data.moments == 1) {
-    sweep(executor, grid, faces, IsotropicCell<N>{data}, boundary);
+    sweep(mpi, grid, problem.faces(), IsotropicCell<N>{data}, boundary);
   } else {
-    sweep(executor, grid, faces, AnisotropicCell<N>{data}, boundary);
+    sweep(mpi, grid, problem.faces(), AnisotropicCell<N>{data}, boundary);
   }
 }
 

@@ -1,8 +1,10 @@
-/// A sweep of a Cartesian grid, as its kernel sees it. Axes are those of the face form: x is the last.
+/// A sweep of a Cartesian grid, as its kernel sees it. Axes are those of the face form: x is the last. Sides
+/// are those of the rank's share.
 #pragma once
 
 #include "common/variants.hpp"
 #include "swell/cuda/cuda.hpp"
+#include "transport/problem.hpp"
 
 namespace swell::transport {
 
@@ -28,7 +30,7 @@ struct GridSweep {
     Field<double> leakage;
   };
 
-  Place<N> extent;
+  Share<N> share;
   std::array<Axis, N> axes;
   const int* materials;
   /// A row for each material. A cell wider than `diffusive_width` gets no fix-up.
@@ -43,13 +45,14 @@ struct GridSweep {
 
   [[nodiscard]] constexpr long side_cells(int axis) const {
     long count = 1;
-    for (int other = 0; other < N; ++other) count *= other == axis ? 1 : extent[other];
+    for (int other = 0; other < N; ++other) count *= other == axis ? 1 : share.extent[other];
     return count;
   }
 
   [[nodiscard]] constexpr long side_cell(const Place<N>& at, int axis) const {
     long index = 0;
-    for (int other = 0; other < N; ++other) index = other == axis ? index : index * extent[other] + at[other];
+    for (int other = 0; other < N; ++other)
+      index = other == axis ? index : index * share.extent[other] + at[other] - share.first[other];
     return index;
   }
 
@@ -61,8 +64,8 @@ struct GridSweep {
 };
 
 template <int kBytes, int N>
-void sweep_grid_variant(const Grid<N>& grid, const Faces<double>& faces, const GridSweep<N>& data);
+void sweep_grid_variant(const Problem& problem, const Grid<N>& grid, const GridSweep<N>& data);
 template <int N>
-void sweep_grid_device(const Cuda& cuda, const Grid<N>& grid, const Faces<double>& faces, const GridSweep<N>& data);
+void sweep_grid_device(const Cuda& cuda, const Problem& problem, const Grid<N>& grid, const GridSweep<N>& data);
 
 }  // namespace swell::transport

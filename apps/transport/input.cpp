@@ -148,21 +148,13 @@ Region read_region(const TomlValue& table, const Problem& problem) {
 }
 
 void paint_regions(const TomlValue& regions, Problem& problem) {
-  const long nx = problem.cells_along(0), ny = problem.cells_along(1);
-  problem.cell_regions.assign(problem.cells(), -1);
-  for (int k = 0; k < std::ssize(problem.regions); ++k) {
-    const Region& region = problem.regions[k];
-    for (long z = region.first[2]; z < region.end[2]; ++z) {
-      for (long y = region.first[1]; y < region.end[1]; ++y) {
-        std::fill_n(&problem.cell_regions[(z * ny + y) * nx + region.first[0]], region.end[0] - region.first[0], k);
-      }
-    }
-  }
+  const Cells own = problem.own_cells();
+  problem.cell_regions = problem.regions_in(own);
   long bare = std::ranges::find(problem.cell_regions, -1) - problem.cell_regions.begin();
-  if (bare == problem.cells()) return;
+  if (bare == std::ssize(problem.cell_regions)) return;
   std::vector<double> centre;
-  for (int axis = 0; axis < problem.dimensions(); bare /= problem.cells_along(axis++)) {
-    const long cell = bare % problem.cells_along(axis);
+  for (int axis = 0; axis < problem.dimensions(); bare /= own[axis++].size()) {
+    const long cell = own[axis].begin + bare % own[axis].size();
     centre.push_back(problem.planes[axis][cell] + problem.width(axis, cell) / 2);
   }
   regions.fail(fmt::format("the cell at ({:.10g}) is in no region, so it has no material", fmt::join(centre, ", ")));
@@ -191,7 +183,7 @@ Point read_probe(const TomlValue& value, const Problem& problem) {
   return point;
 }
 
-void require_particles(const TomlValue& regions, const Problem& problem) {
+bool has_particles(const Problem& problem) {
   const auto has_any = [](const std::vector<double>& values) {
     return !values.empty() && std::ranges::max(values) > 0;
   };
@@ -200,21 +192,29 @@ void require_particles(const TomlValue& regions, const Problem& problem) {
   for (std::size_t k = 0; k < is_seen.size(); ++k) {
     const Region& region = problem.regions[k];
     const bool is_eigenvalue = problem.settings.is_eigenvalue;
-    if (is_seen[k] && has_any(is_eigenvalue ? problem.materials[region.material].production : region.source)) return;
+    if (is_seen[k] && has_any(is_eigenvalue ? problem.materials[region.material].production : region.source))
+      return true;
   }
   for (const auto& [low, high] : problem.sides) {
-    if (has_any(low.incident) || has_any(high.incident)) return;
+    if (has_any(low.incident) || has_any(high.incident)) return true;
   }
-  regions.fail(problem.settings.is_eigenvalue
-                   ? "no cell has a material with nu_fission"
-                   : "no cell has a source, and no flux is incident; for k, set solver.mode = \"eigenvalue\"");
+  return false;
 }
 
-}  // namespace
+void decompose(Problem& problem, const Communicator& ranks, const app::RankOptions& options, bool is_on_device) {
+  const int axes = problem.dimensions();
+  const Sizes fixed = options.fixed(ranks, axes);
+  problem.kba = options.kba(cost_of(problem.moments()), is_on_device);
+  if (axes == 2) {
+    const Grid<2> grid{{problem.cells_along(1), problem.cells_along(0)}, problem.directions()};
+    problem.decomposition = Partition<2>(ranks, grid, problem.faces(), {fixed[0], fixed[1]}, problem.kba);
+  } else {
+    const Grid<3> grid{{problem.cells_along(2), problem.cells_along(1), problem.cells_along(0)}, problem.directions()};
+    problem.decomposition = Partition<3>(ranks, grid, problem.faces(), {fixed[0], fixed[1], fixed[2]}, problem.kba);
+  }
+}
 
-Problem read_problem(const std::string& path) {
-  const io::TomlFile file(path);
-  const TomlValue root = file.root();
+Problem read_description(const TomlValue& root, const std::string& path) {
   root.allow({"title", "mesh", "boundary", "quadrature", "solver", "materials", "regions", "output"});
   Problem problem;
   if (const auto title = root.find("title")) problem.title = title->text();
@@ -233,13 +233,33 @@ Problem read_problem(const std::string& path) {
       problem.probes.push_back(read_probe(probe, problem));
   }
   merge_uniform_axes(problem);
-  try {
-    app::require_memory(bytes_needed(problem));
-  } catch (const io::InputError& error) {
-    root.at("mesh").fail(error.what());
-  }
-  paint_regions(root.at("regions"), problem);
-  require_particles(root.at("regions"), problem);
+  return problem;
+}
+
+}  // namespace
+
+Problem read_problem(const std::string& path, const Communicator& ranks, const app::RankOptions& options,
+                     bool is_on_device) {
+  std::optional<io::TomlFile> file;
+  Problem problem;
+  ranks.together([&] {
+    problem = read_description(file.emplace(path).root(), path);
+    decompose(problem, ranks, options, is_on_device);
+    try {
+      app::require_memory(bytes_needed(problem), ranks.ranks_on_node());
+    } catch (const io::InputError& error) {
+      file->root().at("mesh").fail(error.what());
+    }
+    paint_regions(file->root().at("regions"), problem);
+  });
+  const bool is_empty = !ranks.any(has_particles(problem));
+  ranks.together([&] {
+    if (!is_empty) return;
+    file->root().at("regions").fail(
+        problem.settings.is_eigenvalue
+            ? "no cell has a material with nu_fission"
+            : "no cell has a source, and no flux is incident; for k, set solver.mode = \"eigenvalue\"");
+  });
   return problem;
 }
 

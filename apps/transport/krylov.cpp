@@ -30,10 +30,11 @@ void Krylov::remember(const Iterate& iterate) {
     for (Eigen::MatrixXd* products : {&with_losses_, &with_born_})
       *products = products->block(1, 1, known_, known_).eval();
   }
-  const bool is_first = last_.source.empty();
+  const bool is_first = !last_.source.data();
   for (const auto part : kParts) {
     const app::Vector& now = iterate.*part;
-    if ((copy.*part).empty()) copy.*part = app::Vector(std::ssize(now));
+    if (!now.data()) continue;
+    if (!(copy.*part).data()) copy.*part = app::Vector(std::ssize(now));
     app::assign(copy.*part, [&](long k) { return now[k]; });
     app::assign(last_.*part, [&, &before = last_.*part](long k) { return now[k] - before[k]; });
   }
@@ -45,28 +46,29 @@ void Krylov::remember(const Iterate& iterate) {
 
 void Krylov::measure(const Iterate& iterate) {
   const long count = std::ssize(differences_) + 1, fresh = count - known_;
-  const bool has_born = !iterate.born.empty();
+  const bool has_born = iterate.born.data();
   // For each fresh column: its losses with all losses; its births with all losses; its losses with all births.
-  const Eigen::MatrixXd none = Eigen::MatrixXd::Zero(count, 3 * fresh);
-  const Eigen::MatrixXd products = app::fold_pieces(std::ssize(weights_), 1, none, [&](long first, long end) {
-    const auto piece = [&](app::Values values) {
-      return Eigen::Map<const Eigen::VectorXd>(&values[first], end - first);
+  const auto column = [&](long k) -> const Iterate& { return k + 1 == count ? iterate : differences_[k]; };
+  const auto add_run = [&](const app::Run& run, std::span<ReproducibleSum> sums) {
+    double weighted[app::Run::kMostLayers * app::Run::kMostColumns];
+    const auto weigh = [&](const double* values) {
+      run.for_each(
+          [&, weights = weights_.data()](long k, long own) { weighted[own] = weights[k] * (weights[k] * values[k]); });
     };
-    const auto column = [&](long k) -> const Iterate& { return k + 1 == count ? iterate : differences_[k]; };
-    Eigen::MatrixXd part = none;
-    Eigen::VectorXd losses, born;
+    const auto add = [&](long row, long place, const double* values) {
+      run.add(sums[place * count + row], [&](long k, long own) { return values[k] * weighted[own]; });
+    };
     for (long j = 0; j < fresh; ++j) {
-      losses = piece(weights_).cwiseProduct(piece(weights_).cwiseProduct(piece(column(known_ + j).losses)));
-      if (has_born) born = piece(weights_).cwiseProduct(piece(weights_).cwiseProduct(piece(column(known_ + j).born)));
-      for (long k = 0; k <= known_ + j; ++k) {
-        part(k, j) = piece(column(k).losses).dot(losses);
-        if (!has_born) continue;
-        part(k, fresh + j) = piece(column(k).losses).dot(born);
-        part(k, 2 * fresh + j) = piece(column(k).born).dot(losses);
-      }
+      weigh(column(known_ + j).losses.data());
+      for (long k = 0; k <= known_ + j; ++k) add(k, j, column(k).losses.data());
+      if (!has_born) continue;
+      for (long k = 0; k <= known_ + j; ++k) add(k, 2 * fresh + j, column(k).born.data());
+      weigh(column(known_ + j).born.data());
+      for (long k = 0; k <= known_ + j; ++k) add(k, fresh + j, column(k).losses.data());
     }
-    return part;
-  });
+  };
+  const std::vector<double> sums = app::sum_runs(space_.ranks, space_.stacks, 3 * fresh * count, add_run);
+  const Eigen::Map<const Eigen::MatrixXd> products(sums.data(), count, 3 * fresh);
   with_losses_.conservativeResize(count, count);
   with_born_.conservativeResize(count, count);
   for (long j = 0; j < fresh; ++j) {
@@ -120,7 +122,7 @@ void Krylov::improve(Iterate& iterate) {
   remember(iterate);
   if (differences_.empty()) return;
   measure(iterate);
-  const Eigen::VectorXd shares = iterate.born.empty() ? least_residual() : dominant_mode(iterate);
+  const Eigen::VectorXd shares = iterate.born.data() ? dominant_mode(iterate) : least_residual();
   for (const auto part : kParts) {
     app::in_pieces(std::ssize(iterate.*part), 1, [&](long first, long end) {
       const auto piece = [&](Iterate& of) { return Eigen::Map<Eigen::VectorXd>(&(of.*part)[first], end - first); };

@@ -3,7 +3,7 @@
 #include <Eigen/Core>
 #include <deque>
 
-#include "common/vector.hpp"
+#include "transport/discretisation.hpp"
 
 namespace swell::transport {
 
@@ -11,7 +11,7 @@ namespace swell::transport {
 struct Iterate {
   app::Vector source;
   app::Vector losses;  ///< The source less what its flux emits again, apart from `born`. Without births, a residual.
-  app::Vector born;    ///< Empty except in an eigenvalue problem, where the losses should be these over k.
+  app::Vector born;    ///< No data except in an eigenvalue problem, where the losses should be these over k.
   double births = 0;   ///< Their integral.
 };
 
@@ -22,7 +22,8 @@ struct Iterate {
 class Krylov {
  public:
   /// Keeps at most `history` differences. Norms are taken after multiplying by the weights.
-  Krylov(int history, app::Values weights) : history_(history), weights_(weights) {}
+  Krylov(const Discretisation& space, int history, app::Values weights)
+      : space_(space), history_(history), weights_(weights) {}
 
   /// Replaces an iterate by the best combination of it and the earlier ones. Its births are then its k.
   void improve(Iterate& iterate);
@@ -35,6 +36,7 @@ class Krylov {
   [[nodiscard]] Eigen::VectorXd least_residual() const;
   [[nodiscard]] Eigen::VectorXd dominant_mode(const Iterate& iterate) const;
 
+  const Discretisation& space_;
   std::size_t history_;
   app::Values weights_;
   std::deque<Iterate> differences_;

@@ -2,9 +2,43 @@
 
 #include <algorithm>
 
-#include "swell/core/field.hpp"
-
 namespace swell::transport {
+
+Spans in_sweep_axes(const Cells& cells, int dimensions) {
+  Spans box;
+  for (int axis = 0; axis < SWELL_MAX_RANK; ++axis)
+    box[axis] = axis < dimensions ? cells[dimensions - 1 - axis] : Span{0, 1};
+  return box;
+}
+
+Cells Problem::own_cells() const {
+  Cells own;
+  for (int axis = 0; axis < 3; ++axis)
+    own[axis] = axis < dimensions() ? decomposition.own()[dimensions() - 1 - axis] : Span{0, 1};
+  return own;
+}
+
+std::vector<int> Problem::regions_in(const Cells& box) const {
+  std::vector<int> found(box[0].size() * box[1].size() * box[2].size(), -1);
+  for (int k = 0; k < std::ssize(regions); ++k) {
+    Cells part;
+    for (int axis = 0; axis < 3; ++axis)
+      part[axis] = shifted(overlap(box[axis], {regions[k].first[axis], regions[k].end[axis]}), -box[axis].begin);
+    for (long z = part[2].begin; z < part[2].end && part[0].size() > 0; ++z) {
+      for (long y = part[1].begin; y < part[1].end; ++y)
+        std::fill_n(&found[(z * box[1].size() + y) * box[0].size() + part[0].begin], part[0].size(), k);
+    }
+  }
+  return found;
+}
+
+std::vector<Direction> Problem::directions() const {
+  unsigned ascending_first = 0;
+  for (int axis = 0; axis < dimensions(); ++axis) {
+    if (!sides[axis][0].reflects && sides[axis][1].reflects) ascending_first |= 1U << (dimensions() - 1 - axis);
+  }
+  return all_directions(dimensions(), ascending_first);
+}
 
 double Problem::diameter() const {
   double longest = 0;
@@ -37,7 +71,8 @@ std::optional<Problem> criticality_of(const Problem& problem) {
   const auto multiplies = [&](int region) {
     return !problem.materials[problem.regions[region].material].production.empty();
   };
-  if (problem.settings.is_eigenvalue || std::ranges::none_of(problem.cell_regions, multiplies)) return std::nullopt;
+  if (problem.settings.is_eigenvalue || !problem.ranks().any(std::ranges::any_of(problem.cell_regions, multiplies)))
+    return std::nullopt;
   Problem made = problem;
   made.settings.is_eigenvalue = true;
   made.settings.tolerance = 1e-3;
@@ -55,16 +90,19 @@ struct Sizes {
 };
 
 Sizes sizes_of(const Problem& problem) {
-  const Packing packing(Faces<double>{.groups = problem.groups(), .angles = std::ssize(problem.angles)});
+  const Packing packing(problem.faces());
+  const Cells own = problem.own_cells();
   const auto groups = static_cast<double>(packing.blocks() * packing.block);
   double cells = 1, mirrored = 0, lagged = 0;
-  for (int axis = 0; axis < 3; ++axis) cells *= static_cast<double>(problem.cells_along(axis));
+  for (int axis = 0; axis < 3; ++axis) cells *= static_cast<double>(own[axis].size());
   for (int axis = 0; axis < problem.dimensions(); ++axis) {
-    const double side = cells / static_cast<double>(problem.cells_along(axis)) * groups *
+    const double side = cells / static_cast<double>(std::max(own[axis].size(), 1L)) * groups *
                         static_cast<double>(packing.padded_angles << (problem.dimensions() - 1));
     const auto& [low, high] = problem.sides[axis];
-    if ((low.reflects || high.reflects) && !problem.is_uniform(axis)) mirrored += side;
-    if (problem.lags(axis)) lagged += side;
+    const bool has_high = own[axis].end == problem.cells_along(axis);
+    if ((low.reflects ? own[axis].begin == 0 : high.reflects && has_high) && !problem.is_uniform(axis))
+      mirrored += side;
+    if (problem.lags(axis) && has_high) lagged += side;
   }
   return {cells, cells * groups * static_cast<double>(problem.moments()) + lagged, mirrored};
 }
@@ -81,7 +119,7 @@ double bytes_needed(const Problem& problem) {
   const auto [cells, state, mirrored] = sizes_of(problem);
   const double states =
       settings.method == Method::kGmres ? (settings.is_eigenvalue ? 3 : 2) * (settings.history + 2) + 3 : 5;
-  // For each group, the diffusion operator on all levels and its vectors; and the output, twice.
+  // For each group, the diffusion operator on all levels and its vectors.
   const double per_cell = static_cast<double>(problem.groups()) * (settings.accelerates ? 12 : 3) + 16;
   return sizeof(double) * (states * state + mirrored + per_cell * cells);
 }

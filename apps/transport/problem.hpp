@@ -7,11 +7,17 @@
 #include <vector>
 
 #include "io/cross_sections.hpp"
+#include "swell/mpi/partition.hpp"
 #include "transport/quadrature.hpp"
 
 namespace swell::transport {
 
 using Point = std::array<double, 3>;
+using Index = std::array<long, 3>;
+using Cells = std::array<Span, 3>;
+
+/// A sweep has its axes the other way round, so that x is contiguous.
+Spans in_sweep_axes(const Cells& cells, int dimensions);
 
 struct Material : io::CrossSections {
   std::string name;
@@ -22,7 +28,7 @@ struct Region {
   int material = 0;
   std::vector<double> source;  ///< By group, in particles for each cm^3 and second.
   /// The cells from the first up to the end. A later region replaces an earlier one.
-  std::array<long, 3> first{}, end{1, 1, 1};
+  Index first{}, end{1, 1, 1};
 };
 
 struct Side {
@@ -53,14 +59,20 @@ struct Problem {
   std::vector<Angle> angles;
   std::vector<Material> materials;
   std::vector<Region> regions;
-  std::vector<int> cell_regions;  ///< With x contiguous.
+  std::vector<int> cell_regions;  ///< Of the rank's cells, with x contiguous.
   std::vector<Point> probes;
   Settings settings;
+  Decomposition decomposition;  ///< The outermost axis is never split, which app::Stack relies on.
+  Kba kba;
 
   [[nodiscard]] int dimensions() const { return static_cast<int>(planes.size()); }
   [[nodiscard]] long groups() const { return materials.front().groups(); }
   [[nodiscard]] long cells_along(int axis) const { return axis < dimensions() ? std::ssize(planes[axis]) - 1 : 1; }
   [[nodiscard]] long cells() const { return cells_along(0) * cells_along(1) * cells_along(2); }
+  [[nodiscard]] const Communicator& ranks() const { return decomposition.communicator(); }
+  [[nodiscard]] Cells own_cells() const;
+  /// The region of each of some cells, or -1.
+  [[nodiscard]] std::vector<int> regions_in(const Cells& box) const;
   /// A two-dimensional problem is one centimetre deep.
   [[nodiscard]] double width(int axis, long cell) const {
     return axis < dimensions() ? planes[axis][cell + 1] - planes[axis][cell] : 1;
@@ -72,7 +84,13 @@ struct Problem {
   /// The longest side.
   [[nodiscard]] double diameter() const;
   [[nodiscard]] long moments() const { return std::ssize(harmonics(settings.legendre_order, dimensions())); }
+  [[nodiscard]] Faces<double> faces() const { return {.groups = groups(), .angles = std::ssize(angles)}; }
+  /// An axis with one mirror is first crossed towards it.
+  [[nodiscard]] std::vector<Direction> directions() const;
 };
+
+/// Operations in a cell, for one group and angle.
+constexpr long cost_of(long moments) { return 12 + 2 * moments; }
 
 /// The forward problem whose scalar flux is this one's adjoint. Its groups are in reverse order, so that most
 /// scattering still leads to later groups.
@@ -81,7 +99,7 @@ Problem adjoint_of(Problem problem);
 /// The eigenvalue problem of the same system, if a fixed source drives one that has fission.
 std::optional<Problem> criticality_of(const Problem& problem);
 
-/// About the most that a solve takes, in bytes.
+/// About the most that a solve takes on this rank, in bytes.
 double bytes_needed(const Problem& problem);
 /// The part of that which sweeps touch.
 double bytes_swept(const Problem& problem);

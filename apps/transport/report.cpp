@@ -4,6 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/ranks.hpp"
+#include "io/xdmf.hpp"
+
 namespace swell::transport {
 namespace {
 
@@ -17,12 +20,12 @@ std::vector<T> in_file_order(const Problem& problem, std::vector<T> by_group) {
 
 Json probe(const Problem& problem, const Discretisation& space, Values state, const Point& place) {
   const Field<const double> flux = space.flux_in(state);
-  std::vector<double> values(problem.groups());
+  std::vector<ReproducibleSum> sums(problem.groups());
   for (const auto& [point, weight] : space.stencil(place)) {
-    for (long g = 0; g < problem.groups(); ++g) values[g] += weight * flux(point * space.moments, g);
+    for (long g = 0; g < problem.groups(); ++g) sums[g].add(weight * flux(point * space.moments, g));
   }
   return {{"at", std::vector(place.begin(), place.begin() + problem.dimensions())},
-          {"flux", in_file_order(problem, values)}};
+          {"flux", in_file_order(problem, space.ranks.sum(sums))}};
 }
 
 Json region(const Problem& problem, const RegionTally& tally) {
@@ -105,21 +108,25 @@ std::string to_text(const Json& summary) {
   return text;
 }
 
-io::Dataset to_dataset(const Problem& problem, const Discretisation& space, const Solution& solution) {
+void write_flux(const std::string& path, const Problem& problem, const Discretisation& space,
+                const Solution& solution) {
   io::Dataset dataset{.planes = problem.planes, .fields = {}, .attributes = {{"adjoint", problem.settings.is_adjoint}}};
   if (problem.settings.is_eigenvalue) dataset.attributes.emplace_back("k", solution.k);
-  const auto add = [&](std::string name, const auto& value) {
-    dataset.fields.push_back({std::move(name), std::vector<double>(problem.cells())});
-    app::assign(dataset.fields.back().values, value);
-  };
+  for (long g = 0; g < problem.groups(); ++g) dataset.fields.push_back(fmt::format("flux_{}", g + 1));
+  dataset.fields.insert(dataset.fields.end(), {"material", "region"});
+  std::optional<io::DatasetWriter> writer;
+  app::on_root(space.ranks, [&] { writer.emplace(path, dataset); });
+
+  app::RootStream stream(problem.decomposition, [&](Values values) { writer->append(values); });
+  const Spans cells = problem.decomposition.whole();
   const Field<const double> flux = space.flux_in<const double>(solution.state);
   for (long g = 0; g < problem.groups(); ++g) {
     const long solved = problem.settings.is_adjoint ? problem.groups() - 1 - g : g;
-    add(fmt::format("flux_{}", g + 1), [&](long cell) { return flux(cell * space.moments, solved); });
+    stream.send(cells, [&](long cell) { return flux(cell * space.moments, solved); });
   }
-  add("material", [&](long cell) { return space.materials[cell] + 1; });
-  add("region", [&](long cell) { return space.regions[cell] + 1; });
-  return dataset;
+  stream.send(cells, [&](long cell) { return space.materials[cell] + 1; });
+  stream.send(cells, [&](long cell) { return space.regions[cell] + 1; });
+  app::on_root(space.ranks, [&] { writer->commit(); });
 }
 
 }  // namespace swell::transport

@@ -13,6 +13,6 @@ nlohmann::ordered_json summarise(const Problem& problem, const Discretisation& s
 std::string to_text(const nlohmann::ordered_json& summary);
 
 /// The scalar flux of each group, and each cell's material and region, counted from 1.
-io::Dataset to_dataset(const Problem& problem, const Discretisation& space, const Solution& solution);
+void write_flux(const std::string& path, const Problem& problem, const Discretisation& space, const Solution& solution);
 
 }  // namespace swell::transport

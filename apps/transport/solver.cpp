@@ -18,26 +18,27 @@ namespace {
 // The unknown is the source, and the solution a source that its own flux emits again.
 class Solver {
  public:
-  Solver(const Problem& problem, Discretisation& space)
+  Solver(const Problem& problem, Discretisation& space, const CheckpointOptions& checkpoints)
       : problem_(problem),
         settings_(problem.settings),
         space_(space),
+        checkpoints_(problem, space, checkpoints),
         emission_(problem, space),
         convergence_(problem, space),
         iterate_{Vector(space.state_size()), Vector(space.state_size()),
-                 Vector(settings_.is_eigenvalue ? space.state_size() : 0)} {
+                 settings_.is_eigenvalue ? Vector(space.state_size()) : Vector()} {
     result_.state = Vector(space.state_size());
     if (settings_.accelerates) acceleration_.emplace(problem, space);
     if (settings_.method == Method::kGmres) {
       weights_ = Vector(space.state_size());
-      krylov_.emplace(settings_.history, weights_);
+      krylov_.emplace(space, settings_.history, weights_);
     }
     start();
   }
 
   Solution run(const std::function<void(const Progress&)>& observe) {
     for (;;) {
-      const bool is_last = result_.sweeps + 1 == settings_.most_sweeps;
+      const bool is_last = result_.sweeps + 1 >= settings_.most_sweeps;
       const bool tallies = is_last || result_.error <= kNearly * settings_.tolerance;
       sweep(tallies);
       step();
@@ -47,10 +48,10 @@ class Solver {
       observe(result_);
       if (!std::isfinite(result_.error))
         return failed(fmt::format("the iteration diverged in sweep {}", result_.sweeps));
-      if (tallies && result_.error <= settings_.tolerance &&
-          std::abs(result_.balance.imbalance()) <= settings_.tolerance) {
-        return finished();
-      }
+      const bool has_converged = tallies && result_.error <= settings_.tolerance &&
+                                 std::abs(result_.balance.imbalance()) <= settings_.tolerance;
+      checkpoints_.offer(result_, iterate_.source, has_converged || is_last);
+      if (has_converged) return finished();
       if (is_last) {
         return failed(fmt::format("no convergence in {} sweeps: the error is about {:.1e}, and the imbalance {:.1e}",
                                   result_.sweeps, result_.error, result_.balance.imbalance()));
@@ -67,9 +68,12 @@ class Solver {
     return std::move(result_);
   }
 
-  // From the fixed source, or from the births of a flat flux.
+  // From a checkpoint, the fixed source, or the births of a flat flux.
   void start() {
-    if (settings_.is_eigenvalue) {
+    if (const std::optional<Progress> saved = checkpoints_.restore(iterate_.source)) {
+      result_.sweeps = saved->sweeps;
+      convergence_.resume(saved->error);
+    } else if (settings_.is_eigenvalue) {
       for_each_scalar([&](long k, long /*place*/) { result_.state[k] = 1; });
       emission_(result_.state, iterate_.losses, iterate_.source);
       app::assign(iterate_.source,
@@ -126,7 +130,7 @@ class Solver {
       return space_.volumes[point] * std::min(emission_.births_at(result_.state, point), 0.0);
     };
     if (!settings_.is_eigenvalue &&
-        -app::sum_over(space_.points(), groups_, negative_births) > 0.1 * std::abs(emission_.births(result_.state))) {
+        -space_.sum_over_points(negative_births) > 0.1 * std::abs(emission_.births(result_.state))) {
       return failed("the system is supercritical, so a source gives it no steady flux");
     }
     if (settings_.fixes_up) result_.negative_share = remove_negative_flux(problem_, space_, result_.state);
@@ -136,6 +140,7 @@ class Solver {
   const Problem& problem_;
   const Settings& settings_;
   Discretisation& space_;
+  Checkpoints checkpoints_;
   Emission emission_;
   Convergence convergence_;
   std::optional<Acceleration> acceleration_;
@@ -152,9 +157,10 @@ class Solver {
 
 }  // namespace
 
-Solution solve(const Problem& problem, Discretisation& space, const std::function<void(const Progress&)>& observe) {
+Solution solve(const Problem& problem, Discretisation& space, const CheckpointOptions& checkpoints,
+               const std::function<void(const Progress&)>& observe) {
   const app::Stopwatch stopwatch;
-  Solution solution = Solver(problem, space).run(observe);
+  Solution solution = Solver(problem, space, checkpoints).run(observe);
   solution.seconds = stopwatch.seconds();
   return solution;
 }

@@ -2,15 +2,10 @@
 
 #include <functional>
 
+#include "transport/checkpoint.hpp"
 #include "transport/tallies.hpp"
 
 namespace swell::transport {
-
-struct Progress {
-  long sweeps = 0;
-  double error = 1;  ///< An estimate of the greatest relative error of a scalar flux.
-  double k = 1;
-};
 
 struct Solution : Progress {
   std::string failure;  ///< Empty if the solve has converged.
@@ -24,6 +19,7 @@ struct Solution : Progress {
 };
 
 /// Solves the forward problem, whatever `is_adjoint` says. `observe` is called after each sweep.
-Solution solve(const Problem& problem, Discretisation& space, const std::function<void(const Progress&)>& observe);
+Solution solve(const Problem& problem, Discretisation& space, const CheckpointOptions& checkpoints,
+               const std::function<void(const Progress&)>& observe);
 
 }  // namespace swell::transport

@@ -8,13 +8,9 @@ namespace swell::transport {
 std::vector<RegionTally> tally_regions(const Problem& problem, const Discretisation& space, Values state) {
   const long groups = problem.groups();
   const Field<const double> flux = space.flux_in(state);
-  std::vector<double> volumes(problem.regions.size()), integrals(volumes.size() * groups);
-  for (long point = 0; point < space.points(); ++point) {
-    const long region = space.regions[point];
-    volumes[region] += space.volumes[point];
-    for (long g = 0; g < groups; ++g)
-      integrals[region * groups + g] += space.volumes[point] * flux(point * space.moments, g);
-  }
+  const std::vector<double> volumes = integrate_by_region(problem, space, 1, [](long, long) { return 1.0; });
+  const std::vector<double> integrals =
+      integrate_by_region(problem, space, groups, [&](long point, long g) { return flux(point * space.moments, g); });
   std::vector<RegionTally> tallies;
   std::map<std::string, std::size_t> places;
   for (std::size_t k = 0; k < volumes.size(); ++k) {

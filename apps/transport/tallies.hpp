@@ -18,6 +18,20 @@ struct RegionTally {
   Rates rates;
 };
 
+/// For each region, the integrals of `density(point, k)` for k below `count`.
+std::vector<double> integrate_by_region(const Problem& problem, const Discretisation& space, long count,
+                                        const auto& density) {
+  constexpr long kMostPoints = 256;
+  std::vector<ReproducibleSum> sums(problem.regions.size() * count);
+  for (long first = 0, end = 0; first < space.points(); first = end) {
+    const int region = space.regions[first];
+    while (end < std::min(space.points(), first + kMostPoints) && space.regions[end] == region) ++end;
+    for (long k = 0; k < count; ++k)
+      sums[region * count + k].add(first, end, [&](long point) { return space.volumes[point] * density(point, k); });
+  }
+  return space.ranks.sum(std::move(sums));
+}
+
 std::vector<RegionTally> tally_regions(const Problem& problem, const Discretisation& space, Values state);
 
 /// Particles for each second. Production is divided by k.

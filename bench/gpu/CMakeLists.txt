@@ -1,9 +1,12 @@
 # The kit for `make gpu-check`, built twice: for the emulation, where a test runs it, and with nvcc.
 set(examples ../../examples/trellis)
-# The kit runs on another machine, so it assumes no instruction set.
+# The kit runs on another machine, so it assumes no instruction set, and no MPI.
 set(portable -O3 -ffp-contract=off)
 swell_object(on_cpu on_cpu ../loops.c ${portable} -DKERNELS=directive_kernels)
-add_library(gpu_bench_host OBJECT cells.cpp faces.cpp main.cpp ../loops.c ../problem.cpp)
+add_library(gpu_bench_host OBJECT cells.cpp faces.cpp main.cpp ../loops.c ../problem.cpp
+  ${PROJECT_SOURCE_DIR}/src/mpi/absent.cpp)
+target_include_directories(gpu_bench_host PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_options(gpu_bench_host INTERFACE LINKER:--as-needed)
 target_compile_definitions(gpu_bench_host PRIVATE KERNELS=serial_kernels)
 target_compile_options(gpu_bench_host PRIVATE ${portable} -Wno-unknown-pragmas)
 target_link_libraries(gpu_bench_host PUBLIC swell_minisweep CLI11::CLI11)

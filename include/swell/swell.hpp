@@ -79,13 +79,11 @@ template <Executor E, int N, class T, int kDepth, std::copy_constructible Body, 
           class Outflow = Vacuum>
 void sweep(const E& executor, const Grid<N>& grid, const Faces<T, kDepth>& faces, const Body& body,
            const Boundary<Inflow, Outflow>& boundary = {}) {
-  if (faces.size < 1) throw std::invalid_argument("swell: a face must hold at least one value");
-  long work = size_product({faces.groups, faces.angles, std::ssize(grid.directions)});
-  for (const long extent : grid.extent) work = size_product({work, extent});
-  if (std::ranges::any_of(grid.directions, [](Direction direction) { return direction.descending >> N != 0; })) {
-    throw std::invalid_argument("swell: a direction descends an axis that the grid does not have");
-  }
-  if (work > 0) detail::run_faces(executor, grid, faces, body, boundary);
+  if (!detail::has_work(grid, faces)) return;
+  const Share<N> all{{}, grid.extent};
+  const detail::Piece<N> whole{all, all,         grid.directions.data(), 0, static_cast<int>(grid.directions.size()),
+                               0,   faces.groups};
+  detail::run_faces(executor, whole, faces, body, boundary);
 }
 
 template <int N, class... Rest>

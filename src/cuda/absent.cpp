@@ -10,6 +10,7 @@ namespace {
 
 }  // namespace
 
+int device_count() { return 0; }
 DeviceProperties properties_of(const Cuda& /*cuda*/) { refuse(); }
 void Cuda::wait() const { refuse(); }
 DeviceBuffer::DeviceBuffer(const Cuda& /*cuda*/, long /*size*/) { refuse(); }

@@ -15,8 +15,13 @@ void detail::check_cuda(int status) {
 
 using detail::check_cuda;
 
+int device_count() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
 const DeviceProperties& detail::select_device(const Cuda& cuda) {
-  if (int count = 0; cudaGetDeviceCount(&count) != cudaSuccess || cuda.device < 0 || cuda.device >= count) {
+  if (cuda.device >= device_count() || cuda.device < 0) {
     const cudaError_t cause = cudaGetLastError();
     throw std::runtime_error(
         std::string("there is no CUDA device ")

@@ -73,12 +73,14 @@ Plan pipeline_of(const FacePlan& plan) {
   return {.shape = {.rank = 3, .extent = {strips, plan.shape.extent[1], 1}}, .tile_width = plan.box[1]};
 }
 
+std::string to_string(const Sizes& sizes, int rank) {
+  std::string text = std::to_string(sizes[0]);
+  for (int axis = 1; axis < rank; ++axis) text.append(" x ").append(std::to_string(sizes[axis]));
+  return text;
+}
+
 std::string to_string(const FacePlan& plan) {
-  const auto sizes = [&](const Sizes& of) {
-    std::string text = std::to_string(of[0]);
-    for (int axis = 1; axis < plan.shape.rank; ++axis) text.append(" x ").append(std::to_string(of[axis]));
-    return text;
-  };
+  const auto sizes = [&](const Sizes& of) { return to_string(of, plan.shape.rank); };
   return sizes(plan.shape.extent) + " cells in boxes of " + sizes(plan.box) + "; " + std::to_string(plan.shape.blocks) +
          " block(s) of groups, each in " + std::to_string(plan.shape.directions * plan.passes_per_direction()) +
          " pass(es)";

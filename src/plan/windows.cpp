@@ -59,19 +59,6 @@ const char* obstacle_in(std::span<const Footprint> arrays, const Shape& shape) {
   return nullptr;
 }
 
-// A cell conflicts with the one that writes what it reads, whichever of them comes first.
-std::vector<Distance> distances_in(std::span<const Footprint> arrays) {
-  std::vector<Distance> distances;
-  distances.reserve(16);
-  for (const Footprint& array : arrays) {
-    for (const Way& read : array.reads) {
-      if (!array.written || read == Way{}) continue;
-      distances.push_back(std::max(read, Way{-read[0], -read[1], -read[2], -read[3]}));
-    }
-  }
-  return distances;
-}
-
 bool recurs_along_row(const Footprint& array, int rank) {
   return array.written && std::ranges::any_of(array.reads, [&](const Way& read) {
            return read[rank - 1] < 0 && std::count(read.begin(), read.end(), 0) == SWELL_MAX_RANK - 1;
@@ -132,6 +119,19 @@ bool add_windows(Description& description, std::span<Footprint> arrays) {
 }
 
 }  // namespace
+
+// A cell conflicts with the one that writes what it reads, whichever of them comes first.
+std::vector<Distance> distances_in(std::span<const Footprint> arrays) {
+  std::vector<Distance> distances;
+  distances.reserve(16);
+  for (const Footprint& array : arrays) {
+    for (const Way& read : array.reads) {
+      if (!array.written || read == Way{}) continue;
+      distances.push_back(std::max(read, Way{-read[0], -read[1], -read[2], -read[3]}));
+    }
+  }
+  return distances;
+}
 
 Description describe(const Shape& shape, std::span<Footprint> footprints) {
   Description description;

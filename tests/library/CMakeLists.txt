@@ -1,6 +1,6 @@
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
-add_executable(plan_tests plan_test.cpp pipeline_test.cpp)
+add_executable(plan_tests kba_test.cpp plan_test.cpp pipeline_test.cpp sum_test.cpp)
 target_include_directories(plan_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(plan_tests PRIVATE Swell::swell GTest::gtest_main ${RAPIDCHECK_LIBRARY})
 gtest_discover_tests(plan_tests TEST_PREFIX plan. PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)

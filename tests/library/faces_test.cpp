@@ -65,13 +65,19 @@ void expect_hashes(const Grid<N>& grid, InCell in_cell) {
   expect_reference_results([&](const auto& executor, Across lanes) {
     const Faces<unsigned, kDepth> faces{in_cell.groups, in_cell.angles, 2, lanes};
     const long points = in_cell.groups * in_cell.angles;
-    std::vector<unsigned> all(grid.cells() * (points + in_cell.groups), 1);
-    const auto placed = test::place(executor, std::span(all));
-    const auto totals = by_group(placed.data() + grid.cells() * points, 1, grid.cells());
-    sweep(executor, grid, faces, HashCell<N, kDepth>{by_group_and_angle(placed.data(), points, in_cell.angles), totals},
+    const auto [on, share] = test::on_grid(executor, grid, faces);
+    std::vector<unsigned> own(share.cells() * (points + faces.groups), 1), all(grid.cells() * (points + faces.groups));
+    const auto placed = test::place(executor, std::span(own));
+    const auto totals = by_group(placed.data() + share.cells() * points, 1, share.cells());
+    sweep(on, grid, faces, HashCell<N, kDepth>{by_group_and_angle(placed.data(), points, in_cell.angles), totals},
           Boundary{HashInflow{}, HashOutflow{totals}});
     placed.download();
-    return all;
+    for (long cell = 0; cell < share.cells(); ++cell) {
+      auto next = all.begin() + Share<N>{{}, grid.extent}.index_of(share.place_of(cell)) * (points + faces.groups);
+      next = std::copy_n(&own[cell * points], points, next);
+      for (long g = 0; g < faces.groups; ++g) *next++ = own[(points + g) * share.cells() + cell];
+    }
+    return test::merged(executor, all);
   });
 }
 
@@ -121,25 +127,29 @@ std::vector<double> transformed(const auto& executor, Across lanes, InCell in_ce
   const Grid<3> grid{{9, 10, 3}, all_directions(3)};
   const Faces<double> faces{in_cell.groups, in_cell.angles, 1, lanes};
   Array<double, Per::kAngle> matrix(faces, moments + 1);
-  Array<double> in(faces, grid.cells() * moments), out(faces, grid.cells() * (moments + 1));
-  for (long row = 0; row < grid.cells() * moments; ++row) {
+  const auto [on, share] = test::on_grid(executor, grid, faces);
+  const auto in_grid = [&, share = share](long row, long rows) {
+    return Share<3>{{}, grid.extent}.index_of(share.place_of(row / rows)) * rows + row % rows;
+  };
+  Array<double> in(faces, share.cells() * moments), out(faces, share.cells() * (moments + 1));
+  for (long row = 0; row < share.cells() * moments; ++row) {
     for (long g = 0; g < faces.groups; ++g)
-      in(row, g) = out(row, g) = unit * static_cast<double>((row * 7 + g * 3) % 11);
+      in(row, g) = out(row, g) = unit * static_cast<double>((in_grid(row, moments) * 7 + g * 3) % 11);
   }
   for (long m = 0; m <= moments; ++m) {
     for (long a = 0; a < faces.angles; ++a) matrix(m, a) = static_cast<double>((m * 5 + a) % 7 - 3);
   }
   const auto matrix_at = test::place(executor, matrix.elements()), in_at = test::place(executor, in.elements());
   const auto out_at = test::place(executor, out.elements());
-  sweep(executor, grid, faces,
+  sweep(on, grid, faces,
         TransformCell{{matrix_at(matrix.field()), in_at(in.field()), moments},
                       {matrix_at(matrix.field()), out_at(out.field()), moments + 1}});
   out_at.download();
-  std::vector<double> all;
-  for (long row = 0; row < grid.cells() * (moments + 1); ++row) {
-    for (long g = 0; g < faces.groups; ++g) all.push_back(out(row, g));
+  std::vector<double> all(grid.cells() * (moments + 1) * faces.groups);
+  for (long row = 0; row < share.cells() * (moments + 1); ++row) {
+    for (long g = 0; g < faces.groups; ++g) all[in_grid(row, moments + 1) * faces.groups + g] = out(row, g);
   }
-  return all;
+  return test::merged(executor, all);
 }
 
 TEST(Faces, TransformMoments) {

@@ -3,7 +3,8 @@
 
 #include <cstring>
 #include <random>
-#include <swell/swell.hpp>
+
+#include "executors.hpp"
 
 namespace swell {
 namespace {
@@ -30,8 +31,8 @@ void expect_serial_answers(
         {0, 5}, {5, 0}, {1, 1}, {2, 3}, {7, 97}, {97, 7}, {37, 41}, {64, 128}, {131, 211}, {523, 613}}) {
   for (const auto& [rows, columns] : sizes) {
     const std::string expected = run(reference, rows, columns);
-    for (const int threads : {1, 2, 5}) {
-      EXPECT_TRUE(run(Cpu{threads}, rows, columns) == expected) << rows << " x " << columns << " on " << threads;
+    for (int k = 0; const auto& executor : test::cell_executors()) {
+      EXPECT_TRUE(run(executor, rows, columns) == expected) << rows << " x " << columns << ", executor " << k++;
     }
   }
 }

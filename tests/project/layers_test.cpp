@@ -40,7 +40,7 @@ void expect_layered(const std::string& folder, const Layers& may_include, const 
   EXPECT_GT(checked, 0);
 }
 
-const std::set<std::string> guarded = {"clang", "llvm", "isl", "hwy", "omp.h", "cuda_runtime.h"};
+const std::set<std::string> guarded = {"clang", "llvm", "isl", "hwy", "omp.h", "cuda_runtime.h", "mpi.h"};
 
 TEST(Layers, OfTheLibrary) {
   const Layers layers = {{"abi.h", {}},
@@ -52,6 +52,8 @@ TEST(Layers, OfTheLibrary) {
                          {"reference", {"core"}},
                          {"cpu", {"abi.h", "lanes.h", "core", "plan", "reference", "hwy", "omp.h"}},
                          {"cuda", {"gpu.h", "core", "plan", "cuda", "cuda_runtime.h"}},
+                         {"mpi", {"core", "plan", "cpu", "swell.hpp", "omp.h", "mpi.h"}},
+                         {"mpi.hpp", {"mpi", "mpi.h"}},
                          {"swell.hpp", {"core", "cpu", "cuda", "reference"}}};
   expect_layered("include", layers, guarded);
   expect_layered("src", layers, guarded);
@@ -59,9 +61,9 @@ TEST(Layers, OfTheLibrary) {
 
 TEST(Layers, OfTheApplications) {
   expect_layered("apps",
-                 {{"common", {"core", "cuda", "machine", "io"}},
-                  {"minisweep", {"core", "swell.hpp", "io", "common"}},
-                  {"transport", {"core", "cuda", "swell.hpp", "io", "common"}},
+                 {{"common", {"core", "cuda", "machine", "mpi", "io"}},
+                  {"minisweep", {"core", "mpi", "swell.hpp", "io", "common"}},
+                  {"transport", {"core", "cuda", "mpi", "swell.hpp", "io", "common"}},
                   {"no_cuda.cpp", {"minisweep", "transport"}},
                   {"main.cpp", {"io", "minisweep", "transport"}}},
                  guarded);

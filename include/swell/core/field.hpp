@@ -65,10 +65,14 @@ struct Field {
   int block_bits = 0;
   int packing = 0;  ///< Packing::code
 
-  [[nodiscard]] constexpr T& operator()(long row, long group, long angle) const {
+  /// From `data`.
+  [[nodiscard]] constexpr long offset(long row, long group, long angle) const {
     const long blocks = std::same_as<Layout, Packed> ? group >> block_bits : 0;
-    return data[row * row_stride + blocks * block_stride + (group - (blocks << block_bits)) * group_stride +
-                angle * angle_stride];
+    return row * row_stride + blocks * block_stride + (group - (blocks << block_bits)) * group_stride +
+           angle * angle_stride;
+  }
+  [[nodiscard]] constexpr T& operator()(long row, long group, long angle) const {
+    return data[offset(row, group, angle)];
   }
   /// By group or by angle, whichever the field has.
   [[nodiscard]] constexpr T& operator()(long row, long k) const

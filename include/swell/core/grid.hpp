@@ -29,6 +29,35 @@ inline std::vector<Direction> all_directions(int rank, unsigned ascending_first 
   return directions;
 }
 
+/// A box of cells within a grid.
+template <int N>
+struct Share {
+  Place<N> first{}, extent{};
+
+  [[nodiscard]] constexpr long cells() const {
+    long count = 1;
+    for (const long size : extent) count *= size;
+    return count;
+  }
+  [[nodiscard]] constexpr bool contains(const Place<N>& at) const {
+    for (int axis = 0; axis < N; ++axis) {
+      if (at[axis] < first[axis] || at[axis] >= first[axis] + extent[axis]) return false;
+    }
+    return true;
+  }
+  /// Its cells are numbered with the last axis contiguous.
+  [[nodiscard]] constexpr long index_of(const Place<N>& at) const {
+    long index = 0;
+    for (int axis = 0; axis < N; ++axis) index = index * extent[axis] + at[axis] - first[axis];
+    return index;
+  }
+  [[nodiscard]] constexpr Place<N> place_of(long index) const {
+    Place<N> at{};
+    for (int axis = N - 1; axis >= 0; index /= extent[axis--]) at[axis] = first[axis] + index % extent[axis];
+    return at;
+  }
+};
+
 /// A box of cells, and the directions in which it is swept. Each cell sees the directions in this order.
 template <int N>
   requires(N >= 1 && N <= 4)
@@ -36,11 +65,7 @@ struct Grid {
   Place<N> extent{};
   std::vector<Direction> directions = {Direction{}};
 
-  [[nodiscard]] long cells() const {
-    long count = 1;
-    for (const long size : extent) count *= size;
-    return count;
-  }
+  [[nodiscard]] long cells() const { return Share<N>{{}, extent}.cells(); }
 };
 
 /// What the lanes of a vector hold.
@@ -64,7 +89,7 @@ struct Faces {
 template <int N>
 struct Site {
   Place<N> at;  ///< For an inflow, outside the grid.
-  long index;   ///< Of `at`, with the last axis contiguous.
+  long index;   ///< Of `at` in the grid, or across ranks in the rank's share.
   int sweep;    ///< The direction's place in the grid's list.
   Direction direction;
 };

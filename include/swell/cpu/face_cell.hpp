@@ -75,6 +75,7 @@ struct LanePoint {
 
 template <int N, class A, int kDepth>
 struct LaneCell : Site<N> {
+  using Element = typename A::Element;
   using Point = LanePoint<N, A, kDepth>;
   using Value = typename A::Value;
   static constexpr int kParts = A::kParts;

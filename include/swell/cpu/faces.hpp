@@ -1,6 +1,7 @@
 /// The face form on threads and lanes: the loops over a box, and the choice of what lies on the lanes.
 #pragma once
 
+#include "swell/core/piece.hpp"
 #include "swell/cpu/cpu.hpp"
 #include "swell/cpu/face_cell.hpp"
 #include "swell/cpu/face_team.hpp"
@@ -12,9 +13,9 @@ class BoxKernel {
  public:
   using Value = typename A::Value;
 
-  BoxKernel(const Place<N>& extent, const Faces<typename A::Element, kDepth>& faces, const FacePlan& plan,
+  BoxKernel(const Piece<N>& piece, const Faces<typename A::Element, kDepth>& faces, const FacePlan& plan,
             const Body& body, const Edges& boundary)
-      : extent_(extent),
+      : piece_(piece),
         faces_(faces),
         pass_steps_(plan.pass_steps),
         lead_(plan.lead),
@@ -33,14 +34,13 @@ class BoxKernel {
   /// The cell so many steps from the first of its direction, with the faces of one in the box.
   [[nodiscard]] Cell cell_at(const Box& box, const Place<N>& steps, const Place<N>& owner) const {
     const long k_stride = pass_steps_ * A::kParts;
-    Cell cell{{{}, 0, box.sweep, box.direction},
-              {box.block * A::kGroups, faces_.groups, faces_.angles},
+    Cell cell{{{}, 0, piece_.first_sweep + box.sweep, box.direction},
+              {piece_.first_group + box.block * A::kGroups, faces_.groups, faces_.angles},
               box.steps,
               {{}, {}, k_stride, k_stride * faces_.size},
               0};
+    piece_.place(cell, steps);
     unrolled<N>([&](int axis) {
-      cell.at[axis] = box.direction.step(axis) > 0 ? steps[axis] : extent_[axis] - 1 - steps[axis];
-      cell.index = cell.index * extent_[axis] + cell.at[axis];
       std::byte* face = box.faces[axis];
       unrolled<N>([&](int other) {
         if (other != axis) face += (owner[other] - box.begin[other]) * box.strides[axis][other];
@@ -67,19 +67,13 @@ class BoxKernel {
   template <int kAxis>
   [[gnu::noinline, gnu::flatten]] void enter(const Box& box, Place<N> steps) const {
     const Place<N> owner = steps;
-    const long size = faces_.size;
-    for (steps[kAxis] = -kDepth; steps[kAxis] < 0; ++steps[kAxis]) {
-      cell_at(box, steps, owner).each([&](const auto& point) {
-        point.face(kAxis) = typename A::Element{};
-        for (long k = 1; k < size; ++k) point.face(kAxis, k) = typename A::Element{};
-        boundary_.inflow(point, kAxis);
-      });
-    }
+    for (steps[kAxis] = -kDepth; steps[kAxis] < 0; ++steps[kAxis])
+      flow_in(boundary_, cell_at(box, steps, owner), kAxis, faces_.size);
   }
 
   template <int kAxis>
   [[gnu::noinline, gnu::flatten]] void leave(const Box& box, Place<N> steps) const {
-    cell_at(box, steps, steps).each([&](const auto& point) { boundary_.outflow(point, kAxis); });
+    flow_out(boundary_, cell_at(box, steps, steps), kAxis);
   }
 
   void run_row(const Body& body, const Box& box, const Place<N>& steps, long end) const {
@@ -121,20 +115,20 @@ class BoxKernel {
       steps[kAxis] = box.begin[kAxis];
       if (steps[kAxis] == 0) enter<kAxis>(box, steps);
       run_row(body, box, steps, box.end[kAxis]);
-      if constexpr (!std::same_as<decltype(boundary_.outflow), Vacuum>) {
-        on_outer_axes([&](auto axis) {
-          if (steps[axis] + kDepth >= extent_[axis]) along_row([&] { leave<axis>(box, steps); });
-        });
-        // The ring still holds what the last cells left.
-        for (steps[kAxis] = std::max(extent_[kAxis] - kDepth, box.begin[kAxis]); steps[kAxis] < box.end[kAxis];
-             ++steps[kAxis]) {
-          leave<kAxis>(box, steps);
-        }
-      }
+      const Place<N>& extent = piece_.cells.extent;
+      on_outer_axes([&](auto axis) {
+        if (flows_out(boundary_, axis) && steps[axis] + kDepth >= extent[axis])
+          along_row([&] { leave<axis>(box, steps); });
+      });
+      if (!flows_out(boundary_, kAxis)) return;
+      // The ring still holds what the last cells left.
+      for (steps[kAxis] = std::max(extent[kAxis] - kDepth, box.begin[kAxis]); steps[kAxis] < box.end[kAxis];
+           ++steps[kAxis])
+        leave<kAxis>(box, steps);
     }
   }
 
-  Place<N> extent_;
+  Piece<N> piece_;
   Faces<typename A::Element, kDepth> faces_;
   long pass_steps_, lead_;
   Body body_;
@@ -142,40 +136,40 @@ class BoxKernel {
 };
 
 template <class A, int N, class T, int kDepth, class Body, class Edges>
-void run_arranged(const Cpu& cpu, const Grid<N>& grid, const Faces<T, kDepth>& faces, const Body& body,
+void run_arranged(const Cpu& cpu, const Piece<N>& piece, const Faces<T, kDepth>& faces, const Body& body,
                   const Edges& boundary) {
   constexpr long kUnknownCost = 16;
   FaceShape shape{.rank = N,
-                  .directions = std::ssize(grid.directions),
-                  .blocks = divide_up(faces.groups, A::kGroups),
+                  .directions = piece.sweeps,
+                  .blocks = divide_up(piece.groups, A::kGroups),
                   .steps = divide_up(faces.angles, A::kAngles),
                   .step_bytes = size_product({kDepth, faces.size, A::kParts, sizeof(typename A::Value)}),
                   .step_cycles = static_cast<double>(A::kParts * (cpu.cost > 0 ? cpu.cost : kUnknownCost)) / 2};
-  std::ranges::copy(grid.extent, shape.extent.begin());
-  FaceTeam team(shape, grid.directions, cpu.threads);
+  std::ranges::copy(piece.cells.extent, shape.extent.begin());
+  FaceTeam team(shape, std::span(piece.directions, piece.sweeps), cpu.threads);
   using Kernel = BoxKernel<N, A, kDepth, Body, Edges>;
-  const Kernel kernel(grid.extent, faces, team.plan(), body, boundary);
+  const Kernel kernel(piece, faces, team.plan(), body, boundary);
   on_team(team.size(), [&] { team.work(Kernel::run, &kernel); });
   team.finish();
 }
 
 template <int N, class T, int kDepth>
-void run_faces(const Cpu& cpu, const Grid<N>& grid, const Faces<T, kDepth>& faces, const auto& body,
+void run_faces(const Cpu& cpu, const Piece<N>& piece, const Faces<T, kDepth>& faces, const auto& body,
                const auto& boundary) {
   if constexpr (Element<T>) {
     const Packing packing(faces);
     if (packing.lanes == Across::kGroups) {
-      return run_arranged<Arrangement<T, Across::kGroups, Packing::kLineBytes / kVectorBytes>>(cpu, grid, faces, body,
+      return run_arranged<Arrangement<T, Across::kGroups, Packing::kLineBytes / kVectorBytes>>(cpu, piece, faces, body,
                                                                                                boundary);
     }
     if (packing.lanes == Across::kAngles && packing.block > 1) {
-      return run_arranged<Arrangement<T, Across::kAngles, Packing::kSideBySide>>(cpu, grid, faces, body, boundary);
+      return run_arranged<Arrangement<T, Across::kAngles, Packing::kSideBySide>>(cpu, piece, faces, body, boundary);
     }
     if (packing.lanes == Across::kAngles) {
-      return run_arranged<Arrangement<T, Across::kAngles, 1>>(cpu, grid, faces, body, boundary);
+      return run_arranged<Arrangement<T, Across::kAngles, 1>>(cpu, piece, faces, body, boundary);
     }
   }
-  run_arranged<Arrangement<T, Across::kNone, 1>>(cpu, grid, faces, body, boundary);
+  run_arranged<Arrangement<T, Across::kNone, 1>>(cpu, piece, faces, body, boundary);
 }
 
 }  // namespace swell::detail

@@ -48,6 +48,8 @@ struct DeviceProperties {
   long free_bytes = 0;
 };
 
+/// The devices that this process sees.
+int device_count();
 /// Throws if there is no such device, or if Swell was built without CUDA.
 DeviceProperties properties_of(const Cuda& cuda);
 

@@ -51,6 +51,7 @@ struct ThreadPoint {
 
 template <int N, class T, int kDepth>
 struct ThreadCell : Site<N> {
+  using Element = T;
   using Point = ThreadPoint<N, T, kDepth>;
 
   const ColumnPlan& plan;

@@ -1,6 +1,7 @@
 /// The kernel of the face form. swell/plan/column_plan.hpp has the picture.
 #pragma once
 
+#include "swell/core/piece.hpp"
 #include "swell/cuda/face_cell.hpp"
 
 namespace swell::detail {
@@ -10,12 +11,11 @@ struct FaceLaunch {
   ColumnPlan plan;
   Body body;
   Edges boundary;
-  const Direction* directions;
+  Piece<N> piece;
   long* next_ticket;
   long* ended;     ///< By pass and block of groups: how many of its tiles have.
   long* progress;  ///< By pass, block of groups and tile: the steps that all its threads have done.
   T* stored;
-  long first_group;
 };
 
 /// One thread's part in one tile.
@@ -30,7 +30,7 @@ class Column {
         block_(ticket % plan_.group_blocks),
         pass_(ticket / plan_.group_blocks / plan_.tile_count()),
         sweep_(static_cast<int>(pass_ / plan_.passes_per_direction)),
-        direction_(launch.directions[sweep_]),
+        direction_(launch.piece.directions[sweep_]),
         lane_(static_cast<int>(threadIdx.x) % plan_.lanes()) {
     const int column = static_cast<int>(threadIdx.x) / plan_.lanes();
     own_[0] = column / plan_.tile[1], own_[1] = column % plan_.tile[1];
@@ -56,7 +56,7 @@ class Column {
       __syncthreads();
       for (long step = first; step < end; ++step) {
         const long along = step - own_[0] - own_[1];
-        if (has_column && along >= 0 && along < plan_.column_cells) run_cell(along, launch_.first_group + group);
+        if (has_column && along >= 0 && along < plan_.column_cells) run_cell(along, launch_.piece.first_group + group);
         __syncthreads();
       }
       if (threadIdx.x == 0) publish(progress_of(pass_, 0, 0), end == steps ? kDone : end);
@@ -96,7 +96,7 @@ class Column {
     if (order_[0] > 0) await(progress_of(pass_, 1, 0), end + plan_.tile[0], seen[0]);
     if (order_[1] > 0) await(progress_of(pass_, 0, 1), end + plan_.tile[1], seen[1]);
     if (pass_ == 0) return;
-    const bool goes_same_way = launch_.directions[(pass_ - 1) / plan_.passes_per_direction] == direction_;
+    const bool goes_same_way = launch_.piece.directions[(pass_ - 1) / plan_.passes_per_direction] == direction_;
     await(progress_of(pass_ - 1, 0, 0), goes_same_way ? end : kDone, seen[2]);
     if (pass_ < ColumnPlan::kPassesInFlight || plan_.stored[3] == 0) return;
     await(&launch_.ended[(pass_ - ColumnPlan::kPassesInFlight) * plan_.group_blocks + block_], plan_.tile_count(),
@@ -121,23 +121,12 @@ class Column {
     return {all + (slot(0) * plan_.tile[1] + slot(1)) * plan_.lanes() + lane_, plan_.threads(), layer};
   }
 
-  __device__ void place(Cell& cell, const Place<N>& steps) const {
-    cell.index = 0;
-    unrolled<N>([&](int axis) {
-      cell.at[axis] = direction_.step(axis) > 0 ? steps[axis] : plan_.extent[axis] - 1 - steps[axis];
-      cell.index = cell.index * plan_.extent[axis] + cell.at[axis];
-    });
-  }
-
   __device__ void enter(Cell ghost, Place<N> steps, int axis) const {
     for (int layer = 0; layer < kDepth; ++layer) {
       steps[axis] = layer - kDepth;
-      place(ghost, steps);
+      launch_.piece.place(ghost, steps);
       ghost.faces[axis].layer = layer;
-      ghost.each([&](const auto& point) {
-        for (long k = 0; k < plan_.size; ++k) point.face(axis, k) = T{};
-        launch_.boundary.inflow(point, axis);
-      });
+      flow_in(launch_.boundary, ghost, axis, plan_.size);
     }
   }
 
@@ -151,14 +140,14 @@ class Column {
     steps[N - 1] = N == 4 ? along % plan_.extent[3] : along;
     if constexpr (N == 4) steps[2] = along / plan_.extent[3];
     const long first_step = pass_ % plan_.passes_per_direction * plan_.pass_steps;
-    Cell cell{{{}, 0, sweep_, direction_},
+    Cell cell{{{}, 0, launch_.piece.first_sweep + sweep_, direction_},
               plan_,
               group,
               first_step * plan_.angle_lanes + lane_ % plan_.angle_lanes,
               static_cast<int>(min(plan_.steps - first_step, plan_.pass_steps)),
-              pass_ == 0,
+              pass_ == 0 && launch_.piece.first_sweep == 0,
               {}};
-    place(cell, steps);
+    launch_.piece.place(cell, steps);
     unrolled<N>([&](int axis) { cell.faces[axis] = face_of(steps, along, axis); });
     unrolled<N>([&](int axis) {
       if (steps[axis] == 0) {
@@ -169,8 +158,7 @@ class Column {
     });
     launch_.body(std::as_const(cell));
     unrolled<N>([&](int axis) {
-      if (steps[axis] + kDepth >= plan_.extent[axis])
-        cell.each([&](const auto& point) { launch_.boundary.outflow(point, axis); });
+      if (steps[axis] + kDepth >= plan_.extent[axis]) flow_out(launch_.boundary, cell, axis);
       if (axis < kTiled && own_[axis % 2] + 1 == size_[axis % 2] && steps[axis] + 1 < plan_.extent[axis]) {
         copy_face(cell.faces[axis].first, plan_.threads(), stored_line(steps, axis), plan_.lanes());
       }
@@ -199,18 +187,19 @@ __global__ void __launch_bounds__(256)
 }
 
 template <int N, class T, int kDepth, class Body, class Edges>
-void run_faces(const Cuda& cuda, const Grid<N>& grid, const Faces<T, kDepth>& faces, const Body& body,
+void run_faces(const Cuda& cuda, Piece<N> piece, const Faces<T, kDepth>& faces, const Body& body,
                const Edges& boundary) {
   static_assert(alignof(T) <= 16, "swell: shared memory is not aligned for this face");
-  ColumnShape shape{N,         {1, 1, 1, 1},  std::ssize(grid.directions), faces.angles, faces.size, kDepth,
-                    sizeof(T), Packing(faces)};
+  ColumnShape shape{N, {1, 1, 1, 1}, piece.sweeps, faces.angles, faces.size, kDepth, sizeof(T), Packing(faces)};
   const Span blocks = cuda.part_of(shape.packing.blocks());
-  const long first_group = blocks.begin * shape.packing.block;
-  shape.packing.groups = std::min(blocks.end * shape.packing.block, faces.groups) - first_group;
-  if (blocks.size() == 0) return;
-  std::ranges::copy(grid.extent, shape.extent.begin());
+  const Span groups = overlap(Span{blocks.begin * shape.packing.block, blocks.end * shape.packing.block},
+                              {piece.first_group, piece.first_group + piece.groups});
+  if (groups.size() <= 0) return;
+  piece.first_group = groups.begin, shape.packing.groups = piece.groups = groups.size();
+  std::ranges::copy(piece.cells.extent, shape.extent.begin());
   const ColumnPlan plan = make_plan(shape, tuning_for(cuda));
-  const Resident directions(cuda, std::span(grid.directions));
+  const Resident directions(cuda, std::span(piece.directions, piece.sweeps));
+  piece.directions = directions.data();
   const long series = plan.passes * plan.group_blocks;
   const DeviceBuffer counters(cuda, size_product({1 + series + plan.tickets(), sizeof(long)}));
   const DeviceBuffer stored(cuda, size_product({std::min<long>(plan.passes, ColumnPlan::kPassesInFlight),
@@ -218,8 +207,7 @@ void run_faces(const Cuda& cuda, const Grid<N>& grid, const Faces<T, kDepth>& fa
   counters.zero();
   long* const first = reinterpret_cast<long*>(counters.data());
   launch(cuda, sweep_columns<N, T, kDepth, Body, Edges>,
-         {plan, body, boundary, directions.data(), first, first + 1, first + 1 + series,
-          reinterpret_cast<T*>(stored.data()), first_group},
+         {plan, body, boundary, piece, first, first + 1, first + 1 + series, reinterpret_cast<T*>(stored.data())},
          plan.tickets(), plan.threads(), plan.shared_bytes);
 }
 

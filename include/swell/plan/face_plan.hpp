@@ -60,6 +60,8 @@ FaceStore store_of(const FacePlan& plan, int axis);
 /// The pipeline of one block.
 Plan pipeline_of(const FacePlan& plan);
 
+/// As in "3 x 4".
+std::string to_string(const Sizes& sizes, int rank);
 std::string to_string(const FacePlan& plan);
 
 }  // namespace swell

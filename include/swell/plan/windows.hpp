@@ -38,6 +38,8 @@ struct Description {
   std::vector<swell_tap> taps;
 };
 
+std::vector<Distance> distances_in(std::span<const Footprint> arrays);
+
 /// `shape` gives the rank, extent and cost.
 Description describe(const Shape& shape, std::span<Footprint> footprints);
 

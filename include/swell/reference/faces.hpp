@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "swell/core/field.hpp"
+#include "swell/core/piece.hpp"
 #include "swell/reference/reference.hpp"
 
 namespace swell::detail {
@@ -34,6 +35,7 @@ struct SerialPoint {
 
 template <int N, class T, int kDepth>
 struct SerialCell : Site<N> {
+  using Element = T;
   using Point = SerialPoint<N, T, kDepth>;
 
   const Faces<T, kDepth>& faces;
@@ -76,31 +78,29 @@ struct SerialCell : Site<N> {
 template <int N, class T, int kDepth>
 class SerialFaces {
  public:
-  SerialFaces(const Grid<N>& grid, const Faces<T, kDepth>& faces)
-      : grid_(grid), faces_(faces), line_size_(size_product({faces.angles, kDepth, faces.size})) {
+  SerialFaces(const Piece<N>& piece, const Faces<T, kDepth>& faces)
+      : piece_(piece),
+        extent_(piece.cells.extent),
+        faces_(faces),
+        line_size_(size_product({faces.angles, kDepth, faces.size})) {
     for (int axis = 0; axis < N; ++axis) {
-      storage_[axis] = Buffer(size_product({grid.cells() / grid.extent[axis], line_size_, sizeof(T)}));
+      storage_[axis] = Buffer(size_product({piece.cells.cells() / extent_[axis], line_size_, sizeof(T)}));
     }
   }
 
   void run(int sweep, long group, const auto& body, const auto& boundary) const {
-    for_each_place(grid_.extent, [&](const Place<N>& steps) {
+    for_each_place(extent_, [&](const Place<N>& steps) {
       for (int axis = 0; axis < N; ++axis) {
         for (int layer = kDepth; layer > 0 && steps[axis] == 0; --layer) {
           const Cell ghost = cell_at(moved(steps, axis, -layer), steps, sweep, group);
-          ghost.each([&](const auto& point) {
-            std::fill_n(&point.face(axis), faces_.size, T{});
-            boundary.inflow(point, axis);
-          });
+          flow_in(boundary, ghost, axis, faces_.size);
           pass_on(ghost, axis);
         }
       }
       const Cell cell = cell_at(steps, steps, sweep, group);
       body(cell);
       for (int axis = 0; axis < N; ++axis) {
-        if (steps[axis] + kDepth >= grid_.extent[axis]) {
-          cell.each([&](const auto& point) { boundary.outflow(point, axis); });
-        }
+        if (steps[axis] + kDepth >= extent_[axis]) flow_out(boundary, cell, axis);
         pass_on(cell, axis);
       }
     });
@@ -116,12 +116,11 @@ class SerialFaces {
 
   /// The cell so many steps from the first, with the faces of another.
   [[nodiscard]] Cell cell_at(const Place<N>& steps, const Place<N>& owner, int sweep, long group) const {
-    Cell cell{{{}, 0, sweep, grid_.directions[sweep]}, faces_, group, {}};
+    Cell cell{{{}, 0, piece_.first_sweep + sweep, piece_.directions[sweep]}, faces_, piece_.first_group + group, {}};
+    piece_.place(cell, steps);
     for (int axis = 0; axis < N; ++axis) {
-      cell.at[axis] = cell.direction.step(axis) > 0 ? steps[axis] : grid_.extent[axis] - 1 - steps[axis];
-      cell.index = cell.index * grid_.extent[axis] + cell.at[axis];
       long line = 0;
-      for (int other = 0; other < N; ++other) line = other == axis ? line : line * grid_.extent[other] + owner[other];
+      for (int other = 0; other < N; ++other) line = other == axis ? line : line * extent_[other] + owner[other];
       cell.lines[axis] = reinterpret_cast<T*>(storage_[axis].data()) + line * line_size_;
     }
     return cell;
@@ -133,18 +132,19 @@ class SerialFaces {
         [&](const auto& point) { std::rotate(point.lines[axis], &point.face(axis), &point.face(axis) + faces_.size); });
   }
 
-  const Grid<N>& grid_;
+  const Piece<N>& piece_;
+  Place<N> extent_;
   const Faces<T, kDepth>& faces_;
   long line_size_;
   std::array<Buffer, N> storage_;
 };
 
 template <int N, class T, int kDepth>
-void run_faces(Reference /*executor*/, const Grid<N>& grid, const Faces<T, kDepth>& faces, const auto& body,
+void run_faces(Reference /*executor*/, const Piece<N>& piece, const Faces<T, kDepth>& faces, const auto& body,
                const auto& boundary) {
-  const SerialFaces<N, T, kDepth> serial(grid, faces);
-  for (int sweep = 0; sweep < std::ssize(grid.directions); ++sweep) {
-    for (long group = 0; group < faces.groups; ++group) serial.run(sweep, group, body, boundary);
+  const SerialFaces<N, T, kDepth> serial(piece, faces);
+  for (int sweep = 0; sweep < piece.sweeps; ++sweep) {
+    for (long group = 0; group < piece.groups; ++group) serial.run(sweep, group, body, boundary);
   }
 }
 

@@ -1,0 +1,1 @@
+#include "../library/faces_test.cpp"
