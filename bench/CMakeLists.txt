@@ -15,3 +15,8 @@ target_link_libraries(swell-bench PRIVATE Swell::swell OpenMP::OpenMP_C fmt::fmt
 if(SWELL_BUILD_APPS)
   add_subdirectory(gpu)
 endif()
+
+if(SWELL_BUILD_APPS AND SWELL_HAS_MPI)
+  add_executable(swell-scaling scaling.cpp)
+  target_link_libraries(swell-scaling PRIVATE swell_minisweep swell_app_kernels)
+endif()

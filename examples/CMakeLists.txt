@@ -26,3 +26,7 @@ if(SWELL_BUILD_COMPILER)
   set_tests_properties(example.minisweep PROPERTIES ENVIRONMENT SWELL_VERBOSE=1
     PASS_REGULAR_EXPRESSION "a batch of 8 sweeps.*Normsq result: 5.18713436e\\+20")
 endif()
+
+if(SWELL_HAS_MPI)
+  add_subdirectory(ranks)
+endif()

@@ -76,8 +76,11 @@ class Solver {
     } else if (settings_.is_eigenvalue) {
       for_each_scalar([&](long k, long /*place*/) { result_.state[k] = 1; });
       emission_(result_.state, iterate_.losses, iterate_.source);
-      app::assign(iterate_.source,
-                  [&, births = emission_.births(result_.state)](long k) { return iterate_.source[k] / births; });
+      // A sweep follows no scattering, so without some, fission in a group that has no births would go unseen.
+      constexpr double kScattered = 1e-3;
+      app::assign(iterate_.source, [&, births = emission_.births(result_.state)](long k) {
+        return (iterate_.source[k] + kScattered * iterate_.losses[k]) / births;
+      });
     } else {
       emission_(result_.state, iterate_.source, {});
     }

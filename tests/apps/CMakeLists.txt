@@ -13,6 +13,9 @@ target_link_libraries(app_tests PRIVATE
   swell_app_kernels swell_minisweep swell_transport swell_test_support GTest::gmock GTest::gtest_main HDF5::HDF5 pugixml::pugixml)
 target_compile_definitions(app_tests PRIVATE 
   SWELL_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" SWELL_EMULATED="$<TARGET_FILE:swell_emulated>")
+if(SWELL_HAS_MPI)
+  target_sources(app_tests PRIVATE ranks_test.cpp)
+endif()
 target_compile_options(app_tests PRIVATE -O0)
 add_dependencies(app_tests swell_command swell_emulated)
 gtest_discover_tests(app_tests TEST_PREFIX apps. PROPERTIES PROCESSORS 2)

@@ -7,6 +7,10 @@ gtest_discover_tests(plan_tests TEST_PREFIX plan. PROPERTIES ENVIRONMENT RC_PARA
 
 add_executable(runtime_tests batch_test.cpp face_rules_test.cpp runtime_test.cpp)
 target_link_libraries(runtime_tests PRIVATE Swell::swell GTest::gtest_main)
+if(NOT SWELL_HAS_MPI)
+  target_sources(runtime_tests PRIVATE alone_test.cpp)
+  target_link_libraries(runtime_tests PRIVATE Swell::mpi)
+endif()
 gtest_discover_tests(runtime_tests TEST_PREFIX runtime.)
 
 # The library's lanes are as wide as the flags say, so the suite is built for each width. It runs once with the plans

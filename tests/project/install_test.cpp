@@ -73,6 +73,21 @@ target_link_libraries(edit PRIVATE Swell::swell)
   expect_on_lanes("./Ninja/edit", "distance 1500\n");
 }
 
+#if SWELL_HAS_MPI
+TEST_F(Install, WithMpi) {
+  folder.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(Client CXX)
+find_package(Swell REQUIRED COMPONENTS mpi)
+add_executable(stencil ")" + examples +
+                                     R"(ranks/stencil.cpp")
+target_link_libraries(stencil PRIVATE Swell::mpi)
+)");
+  succeed({CMAKE, "-B", "out", "-DCMAKE_PREFIX_PATH=" + prefix});
+  succeed({CMAKE, "--build", "out"});
+  succeed({SWELL_SOURCE_FOLDER "/tests/mpi/launch", "2", "out/stencil", "8", "2", "2"});
+}
+#endif
+
 TEST_F(Install, AsCMakesCompiler) {
   folder.write("CMakeLists.txt",
                "cmake_minimum_required(VERSION 3.25)\nproject(Client C)\nadd_executable(sweep sweep.c)\n");
