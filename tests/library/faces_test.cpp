@@ -128,7 +128,7 @@ std::vector<double> transformed(const auto& executor, Across lanes, InCell in_ce
   const Faces<double> faces{in_cell.groups, in_cell.angles, 1, lanes};
   Array<double, Per::kAngle> matrix(faces, moments + 1);
   const auto [on, share] = test::on_grid(executor, grid, faces);
-  const auto in_grid = [&, share = share](long row, long rows) {
+  const auto in_grid = [&](long row, long rows) {
     return Share<3>{{}, grid.extent}.index_of(share.place_of(row / rows)) * rows + row % rows;
   };
   Array<double> in(faces, share.cells() * moments), out(faces, share.cells() * (moments + 1));
