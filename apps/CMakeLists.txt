@@ -3,9 +3,10 @@ find_package(Boost REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_library(METIS_LIBRARY metis REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/SwellVariants.cmake)
 
-add_library(swell_app_common STATIC common/memory.cpp common/ranks.cpp)
+add_library(swell_app_common STATIC common/linear.cpp common/memory.cpp common/ranks.cpp)
 target_include_directories(swell_app_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
 target_link_libraries(swell_app_common PUBLIC Swell::mpi fmt::fmt)
 
@@ -22,8 +23,14 @@ add_library(swell_transport STATIC
   transport/grid_diffusion.cpp
   transport/input.cpp
   transport/input_materials.cpp
+  transport/input_mesh.cpp
+  transport/input_values.cpp
   transport/krylov.cpp
   transport/lattice.cpp
+  transport/mesh.cpp
+  transport/mesh_diffusion.cpp
+  transport/mesh_schedule.cpp
+  transport/mesh_space.cpp
   transport/multigrid.cpp
   transport/positivity.cpp
   transport/problem.cpp
@@ -33,16 +40,20 @@ add_library(swell_transport STATIC
   transport/tallies.cpp)
 target_link_libraries(swell_transport
   PUBLIC swell_app_common swell_io nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers Eigen3::Eigen)
+  PRIVATE Boost::headers Eigen3::Eigen ${METIS_LIBRARY})
 swell_add_variants(swell_transport transport/grid_sweep.cpp)
+swell_add_variants(swell_transport transport/mesh_sweep.cpp)
+
+add_library(swell_solve STATIC solve/gmres.cpp solve/input.cpp solve/methods.cpp)
+target_link_libraries(swell_solve PUBLIC swell_app_common swell_io PRIVATE Eigen3::Eigen)
 
 # The command without its GPU kernels, which the tests also link against an emulation.
-add_library(swell_commands OBJECT main.cpp minisweep/command.cpp transport/command.cpp)
+add_library(swell_commands OBJECT main.cpp minisweep/command.cpp solve/command.cpp transport/command.cpp)
 target_compile_definitions(swell_commands PRIVATE SWELL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(swell_commands PUBLIC swell_minisweep swell_transport PRIVATE CLI11::CLI11)
+target_link_libraries(swell_commands PUBLIC swell_minisweep swell_solve swell_transport PRIVATE CLI11::CLI11)
 
 if(CMAKE_CUDA_COMPILER)
-  add_library(swell_app_kernels OBJECT minisweep/sweep.cu transport/grid_sweep.cu)
+  add_library(swell_app_kernels OBJECT minisweep/sweep.cu transport/grid_sweep.cu transport/mesh_sweep.cu)
 else()
   add_library(swell_app_kernels OBJECT no_cuda.cpp)
 endif()

@@ -3,6 +3,7 @@
 
 #include "io/error.hpp"
 #include "minisweep/command.hpp"
+#include "solve/command.hpp"
 #include "transport/command.hpp"
 
 namespace {
@@ -38,6 +39,7 @@ ExitStatus run(int argc, char** argv, const swell::Communicator& ranks) {
     command->callback([&chosen, action = describe(*command)] { chosen = action; });
   };
   add("minisweep", swell::minisweep::describe_command);
+  add("solve", swell::solve::describe_command);
   add("transport", swell::transport::describe_command);
   ExitStatus status = kDone;
   try {

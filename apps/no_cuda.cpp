@@ -1,6 +1,7 @@
 // In place of the applications' kernels, where Swell is built without CUDA. Asking for the device throws.
 #include "minisweep/sweep.hpp"
 #include "transport/grid_sweep.hpp"
+#include "transport/mesh_sweep.hpp"
 
 namespace swell {
 
@@ -16,6 +17,8 @@ void sweep_grid_device(const Cuda& cuda, const Problem& /*problem*/, const Grid<
 
 template void sweep_grid_device(const Cuda&, const Problem&, const Grid<2>&, const GridSweep<2>&);
 template void sweep_grid_device(const Cuda&, const Problem&, const Grid<3>&, const GridSweep<3>&);
+
+void sweep_mesh_device(const Cuda& cuda, const ResidentPlan& /*plan*/, const MeshSweep& /*data*/) { cuda.wait(); }
 
 }  // namespace transport
 }  // namespace swell

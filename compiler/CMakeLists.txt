@@ -34,7 +34,7 @@ target_compile_options(swell_frontend PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonn
 add_library(swell_passes STATIC
   passes/algebra.cpp passes/analyse.cpp passes/arrays.cpp passes/borders.cpp passes/checks.cpp passes/clamps.cpp
   passes/dependences.cpp passes/drafts.cpp passes/guards.cpp passes/inductions.cpp passes/lanes.cpp passes/latency.cpp
-  passes/polyhedra.cpp passes/polynomial.cpp passes/rings.cpp passes/scalars.cpp passes/scans.cpp passes/searches.cpp
+  passes/polyhedra.cpp passes/polynomial.cpp passes/rings.cpp passes/scalars.cpp passes/scans.cpp passes/searches.cpp passes/slices.cpp
   passes/space.cpp passes/updates.cpp passes/variants.cpp passes/windows.cpp)
 target_link_libraries(swell_passes PUBLIC swell_ir PRIVATE PkgConfig::ISL fmt::fmt)
 
@@ -46,7 +46,7 @@ add_library(swell_emit STATIC
   emit/emit.cpp emit/entry.cpp emit/folds.cpp emit/inspectors.cpp emit/invariants.cpp emit/lane_cell.cpp
   emit/lane_function.cpp emit/printer.cpp emit/program.cpp emit/regions.cpp
   emit/kernels.cpp emit/target_cuda.cpp emit/target_openacc.cpp emit/scans.cpp
-  emit/searches.cpp emit/target_cpu.cpp emit/target_openmp.cpp emit/variables.cpp)
+  emit/searches.cpp emit/slices.cpp emit/target_cpu.cpp emit/target_openmp.cpp emit/variables.cpp)
 target_link_libraries(swell_emit PUBLIC swell_ir PRIVATE swell_diag fmt::fmt)
 
 add_executable(swell-translate translate/main.cpp translate/translate.cpp)

@@ -14,7 +14,16 @@ if(SWELL_BUILD_COMPILER)
   target_compile_options(relax_serial PRIVATE -Wno-unknown-pragmas)
   add_test(NAME example.demo COMMAND ${PROJECT_SOURCE_DIR}/scripts/demo.sh ${PROJECT_BINARY_DIR})
 
-  # The same, for tests/compiler/trellis_test.cpp.
+  add_executable(gauss_seidel_serial gauss_seidel.c)
+  target_compile_options(gauss_seidel_serial PRIVATE -O3 -march=native -ffp-contract=off -Wno-unknown-pragmas)
+  swell_object(gauss_seidel gauss_seidel gauss_seidel.c -O3 -march=native -ffp-contract=off)
+  add_executable(gauss_seidel ${gauss_seidel})
+  set_target_properties(gauss_seidel PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(gauss_seidel PRIVATE Swell::runtime)
+  add_test(NAME example.gauss_seidel COMMAND sh -c [[test "$("$0" 37)" = "$("$1" 37 || echo failed)"]]
+    $<TARGET_FILE:gauss_seidel> $<TARGET_FILE:gauss_seidel_serial>)
+
+  # The serial build, for tests/compiler/trellis_test.cpp.
   add_executable(trellis_serial trellis/main.c trellis/particles.c trellis/search.c trellis/tracking.c)
   target_compile_options(trellis_serial PRIVATE -ffp-contract=off -Wno-unknown-pragmas)
 

@@ -49,8 +49,9 @@ ArrayWriter::ArrayWriter(const std::filesystem::path& path, const Attributes& at
     H5Pset_obj_track_times(unfilled.getId(), false);
     for (const ArrayShape& array : arrays) {
       const H5::DataSet set =
-          file.createDataSet(array.name, H5::PredType::NATIVE_DOUBLE, space_of(array.sizes), unfilled);
-      arrays_.push_back({static_cast<long>(set.getOffset()), values_in(array.sizes)});
+          file.createDataSet(array.name, array.is_integer ? H5::PredType::NATIVE_LONG : H5::PredType::NATIVE_DOUBLE,
+                             space_of(array.sizes), unfilled);
+      arrays_.push_back({static_cast<long>(set.getOffset()), static_cast<long>(set.getStorageSize())});
     }
     file.close();
   } catch (const H5::Exception& error) {
@@ -58,15 +59,15 @@ ArrayWriter::ArrayWriter(const std::filesystem::path& path, const Attributes& at
   }
 }
 
-void ArrayWriter::append(std::span<const double> values) {
-  while (!values.empty()) {
+void ArrayWriter::append(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
     Unwritten& array = arrays_.at(current_);
-    const std::span run = values.first(std::min(array.values, std::ssize(values)));
+    const long count = std::min(array.bytes, std::ssize(bytes));
     file_.seek(array.offset);
-    file_.write({reinterpret_cast<const char*>(run.data()), run.size_bytes()});
-    array.offset += static_cast<long>(run.size_bytes()), array.values -= std::ssize(run);
-    current_ += array.values == 0;
-    values = values.subspan(run.size());
+    file_.write({reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(count)});
+    array.offset += count, array.bytes -= count;
+    current_ += array.bytes == 0;
+    bytes = bytes.subspan(count);
   }
 }
 

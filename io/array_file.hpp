@@ -1,4 +1,4 @@
-/// HDF5 files of real arrays and attributes, of which no more than a part need ever be in memory.
+/// HDF5 files of arrays and attributes, of which no more than a part need ever be in memory.
 #pragma once
 
 #include <memory>
@@ -17,6 +17,7 @@ namespace swell::io {
 struct ArrayShape {
   std::string name;
   std::vector<long> sizes;  ///< The last is contiguous.
+  bool is_integer = false;  ///< Of 64 bits.
 };
 
 using Attributes = std::vector<std::pair<std::string, double>>;
@@ -26,13 +27,16 @@ class ArrayWriter {
   ArrayWriter(const std::filesystem::path& path, const Attributes& attributes, const std::vector<ArrayShape>& arrays);
 
   /// The values of the arrays, in order.
-  void append(std::span<const double> values);
+  void append(std::span<const double> values) { append(std::as_bytes(values)); }
+  void append(std::span<const long> values) { append(std::as_bytes(values)); }
   void commit() { file_.commit(); }
 
  private:
   struct Unwritten {
-    long offset, values;
+    long offset, bytes;
   };
+
+  void append(std::span<const std::byte> bytes);
 
   OutputFile file_;
   std::vector<Unwritten> arrays_;

@@ -37,21 +37,33 @@ DatasetWriter::DatasetWriter(const std::filesystem::path& path, Dataset dataset)
   const pugi::xml_node grid = element(element(index, "Xdmf", {{"Version", "2.0"}}).append_child("Domain"), "Grid",
                                       {{"Name", "mesh"}, {"GridType", "Uniform"}});
   std::vector<ArrayShape> arrays;
-  const auto add_array = [&](pugi::xml_node parent, const std::string& name, const std::vector<long>& sizes) {
-    arrays.push_back({name, sizes});
+  const auto add_array = [&](pugi::xml_node parent, const std::string& name, const std::vector<long>& sizes,
+                             bool is_integer = false) {
+    arrays.push_back({name, sizes, is_integer});
     element(parent, "DataItem",
-            {{"Dimensions", listed(sizes)}, {"NumberType", "Float"}, {"Precision", "8"}, {"Format", "HDF"}})
+            {{"Dimensions", listed(sizes)},
+             {"NumberType", is_integer ? "Int" : "Float"},
+             {"Precision", "8"},
+             {"Format", "HDF"}})
         .text() = fmt::format("{}:/{}", path.filename().string(), name).c_str();
   };
 
-  // Readers lay a two-dimensional mesh in the y-z plane, so it is given one cell along z.
-  dataset.planes.resize(3, {0, 1});
   std::vector<long> nodes, cells;
-  for (const std::vector<double>& axis : dataset.planes)
-    nodes.insert(nodes.begin(), std::ssize(axis)), cells.insert(cells.begin(), std::ssize(axis) - 1);
-  element(grid, "Topology", {{"TopologyType", "3DRectMesh"}, {"Dimensions", listed(nodes)}});
-  const pugi::xml_node geometry = element(grid, "Geometry", {{"GeometryType", "VXVYVZ"}});
-  for (int axis = 0; axis < 3; ++axis) add_array(geometry, std::string(1, "xyz"[axis]), {nodes[2 - axis]});
+  if (!dataset.tetrahedra.empty()) {
+    dataset.planes.clear();
+    cells = {std::ssize(dataset.tetrahedra)};
+    add_array(element(grid, "Topology", {{"TopologyType", "Tetrahedron"}, {"NumberOfElements", listed(cells)}}),
+              "tetrahedra", {cells[0], 4}, true);
+    add_array(element(grid, "Geometry", {{"GeometryType", "XYZ"}}), "nodes", {std::ssize(dataset.nodes), 3});
+  } else {
+    // Readers lay a two-dimensional mesh in the y-z plane, so it is given one cell along z.
+    dataset.planes.resize(3, {0, 1});
+    for (const std::vector<double>& axis : dataset.planes)
+      nodes.insert(nodes.begin(), std::ssize(axis)), cells.insert(cells.begin(), std::ssize(axis) - 1);
+    element(grid, "Topology", {{"TopologyType", "3DRectMesh"}, {"Dimensions", listed(nodes)}});
+    const pugi::xml_node geometry = element(grid, "Geometry", {{"GeometryType", "VXVYVZ"}});
+    for (int axis = 0; axis < 3; ++axis) add_array(geometry, std::string(1, "xyz"[axis]), {nodes[2 - axis]});
+  }
   for (const std::string& name : dataset.fields)
     add_array(element(grid, "Attribute", {{"Name", name}, {"AttributeType", "Scalar"}, {"Center", "Cell"}}), name,
               cells);
@@ -59,6 +71,10 @@ DatasetWriter::DatasetWriter(const std::filesystem::path& path, Dataset dataset)
   dataset.attributes.emplace(dataset.attributes.begin(), "format_version", kFormatVersion);
   data_.emplace(path, dataset.attributes, arrays);
   for (const std::vector<double>& axis : dataset.planes) data_->append(axis);
+  std::vector<long> corners;
+  for (const std::array<int, 4>& cell : dataset.tetrahedra) corners.insert(corners.end(), cell.begin(), cell.end());
+  data_->append(corners);
+  data_->append({reinterpret_cast<const double*>(dataset.nodes.data()), 3 * dataset.nodes.size()});
   std::ostringstream text;
   index.save(text, "  ");
   index_.write(text.str());

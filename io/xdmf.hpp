@@ -12,6 +12,9 @@ struct Dataset {
   std::vector<std::vector<double>> planes;
   std::vector<std::string> fields;
   Attributes attributes;
+  /// If there are these, they are the cells.
+  std::span<const std::array<int, 4>> tetrahedra = {};
+  std::span<const std::array<double, 3>> nodes = {};
 };
 
 /// Throws InputError if DatasetWriter could not create its files.

@@ -3,6 +3,7 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 add_library(swell STATIC
   core/buffer.cpp
+  core/graph.cpp
   core/reproducible_sum.cpp
   cpu/abi.cpp
   cpu/batch.cpp
@@ -10,6 +11,10 @@ add_library(swell STATIC
   cpu/choices.cpp
   cpu/face_team.cpp
   cpu/gate.cpp
+  cpu/graph_team.cpp
+  cpu/index_copy.cpp
+  cpu/inspected_loop.cpp
+  cpu/inspection.cpp
   cpu/pipeline.cpp
   cpu/regions.cpp
   cpu/rim.cpp
@@ -25,12 +30,17 @@ add_library(swell STATIC
   plan/cost.cpp
   plan/dependences.cpp
   plan/face_plan.cpp
+  plan/graph_plan.cpp
   plan/kba_plan.cpp
   plan/plan.cpp
   plan/rank_grid.cpp
   plan/simulate.cpp
   plan/strip_plan.cpp
-  plan/windows.cpp)
+  plan/task_packer.cpp
+  plan/windows.cpp
+  sparse/factorisation.cpp
+  sparse/row_sweep.cpp
+  sparse/slices.cpp)
 add_library(Swell::swell ALIAS swell)
 set_target_properties(swell PROPERTIES
   POSITION_INDEPENDENT_CODE ON
@@ -43,6 +53,8 @@ target_include_directories(swell SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_compile_features(swell PUBLIC cxx_std_20)
 # Highway is used as headers alone, and only for the three vector widths that lanes run at.
 target_compile_definitions(swell PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_AVX3_DL)")
+# A row gives the same bits on the lanes as alone.
+target_compile_options(swell PRIVATE -ffp-contract=off)
 set_source_files_properties(cpu/transpose.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The library opens no parallel region itself, so it works with the OpenMP runtime of the user's compiler.
 # Flags serve a project in any language, where an OpenMP target exists only for the languages that it has enabled.
@@ -56,7 +68,7 @@ set_target_properties(swell_runtime PROPERTIES EXPORT_NAME runtime)
 target_link_libraries(swell_runtime INTERFACE $<LINK_ONLY:Swell::swell>)
 
 # The GPU's memory and launches. Without a CUDA compiler, it says that there is no device.
-add_library(swell_cuda STATIC cuda/regions.cpp cuda/transfers.cpp
+add_library(swell_cuda STATIC cuda/graph_plan.cpp cuda/regions.cpp cuda/transfers.cpp
   $<IF:$<BOOL:${CMAKE_CUDA_COMPILER}>,cuda/runtime.cpp,cuda/absent.cpp>)
 add_library(Swell::cuda ALIAS swell_cuda)
 set_target_properties(swell_cuda PROPERTIES
@@ -72,7 +84,7 @@ endif()
 
 # Ranks and their messages. Without MPI, there is only the one process.
 add_library(swell_mpi STATIC mpi/cell_stages.cpp mpi/communicator.cpp mpi/distributed.cpp mpi/face_stages.cpp
-  mpi/partition.cpp mpi/routes.cpp $<IF:$<BOOL:${SWELL_HAS_MPI}>,mpi/runtime.cpp,mpi/absent.cpp>)
+  mpi/graph_stages.cpp mpi/partition.cpp mpi/routes.cpp $<IF:$<BOOL:${SWELL_HAS_MPI}>,mpi/runtime.cpp,mpi/absent.cpp>)
 add_library(Swell::mpi ALIAS swell_mpi)
 set_target_properties(swell_mpi PROPERTIES
   EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -40,6 +40,21 @@ void RootStream::flush(const Spans& cells) {
   }
 }
 
+void RootStream::flush(std::span<const long> places, long count) {
+  // Adding -0 changes no number.
+  layers_.assign(count, -0.0);
+  for (std::size_t k = 0; k < places.size(); ++k) layers_[places[k]] = own_[k];
+  decomposition_.communicator().fold(std::span(layers_), std::plus());
+  on_root(decomposition_.communicator(), [&] { write_(layers_); });
+}
+
+void as_one_process(const Communicator& ranks, const std::function<void()>& work) {
+  on_root(ranks, [&] {
+    if (ranks.size() > 1) throw io::InputError("this command runs on the threads of one process, not on ranks");
+    work();
+  });
+}
+
 void on_root(const Communicator& ranks, const std::function<void()>& work) {
   ranks.together([&] {
     if (ranks.rank() == 0) work();

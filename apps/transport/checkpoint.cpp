@@ -27,6 +27,9 @@ double fingerprint_of(const Problem& problem) {
   for (const auto& pair : problem.sides) {
     for (const Side& side : pair) add(std::array{side.reflects}), add(side.incident);
   }
+  if (problem.mesh)
+    std::ranges::for_each(problem.mesh->file_cells, add), std::ranges::for_each(problem.mesh->nodes, add);
+  for (const Side& side : problem.surfaces) add(std::array{side.reflects}), add(side.incident);
   for (const Region& region : problem.regions) {
     const Material& material = problem.materials[region.material];
     add(region.first), add(region.end), add(region.source), add(material.total), add(material.production);
@@ -35,9 +38,9 @@ double fingerprint_of(const Problem& problem) {
   return crc.checksum();
 }
 
-io::ArrayShape shape_of(const StatePart& part, int axes) {
+io::ArrayShape shape_of(const StatePart& part) {
   io::ArrayShape shape{part.name, {part.sheets}};
-  for (int axis = 0; axis < axes; ++axis) shape.sizes.push_back(part.cells[axis].size());
+  for (int axis = 0; axis < part.held.axes; ++axis) shape.sizes.push_back(part.held.cells[axis].size());
   return shape;
 }
 
@@ -74,16 +77,16 @@ std::optional<Progress> Checkpoints::restore(std::span<double> source) const {
       return value;
     };
     progress = {static_cast<long>(finite(file.attribute("sweeps"), 0, 1e15)), finite(file.attribute("error"))};
-    const Decomposition& ranks = problem_.decomposition;
     for (const StatePart& part : space_.state_parts()) {
-      const Spans own = overlap(part.cells, ranks.own());
+      const auto& [cells, axes, places] = part.held;
+      const Spans own = places ? cells : overlap(cells, problem_.decomposition.own());
       std::vector<long> first = {0}, counts = {1};
-      for (int axis = 0; axis < ranks.axes(); ++axis)
-        first.push_back(own[axis].begin - part.cells[axis].begin), counts.push_back(own[axis].size());
+      for (int axis = 0; axis < axes; ++axis)
+        first.push_back(own[axis].begin - cells[axis].begin), counts.push_back(own[axis].size());
       for (; first[0] < part.sheets && cell_count(own) > 0; ++first[0]) {
-        const std::vector<double> values = file.read(shape_of(part, ranks.axes()), first, counts);
-        for (long k = 0; k < std::ssize(values); ++k)
-          source[part.offset(first[0]) + k * part.stride] = finite(values[k]);
+        const std::vector<double> values = file.read(shape_of(part), first, counts);
+        for (long k = 0, offset = part.offset(first[0]); k < (places ? std::ssize(*places) : std::ssize(values)); ++k)
+          source[offset + k * part.stride] = finite(values[places ? (*places)[k] : k]);
       }
     }
   });
@@ -96,7 +99,7 @@ void Checkpoints::offer(const Progress& progress, Values source, bool has_ended)
   std::optional<io::ArrayWriter> file;
   app::on_root(space_.ranks, [&] {
     std::vector<io::ArrayShape> arrays(parts.size());
-    for (std::size_t k = 0; k < parts.size(); ++k) arrays[k] = shape_of(parts[k], problem_.decomposition.axes());
+    for (std::size_t k = 0; k < parts.size(); ++k) arrays[k] = shape_of(parts[k]);
     file.emplace(options_.path,
                  io::Attributes{{"checkpoint_version", kCheckpointVersion},
                                 {"problem", fingerprint_of(problem_)},
@@ -107,7 +110,7 @@ void Checkpoints::offer(const Progress& progress, Values source, bool has_ended)
   app::RootStream stream(problem_.decomposition, [&](Values values) { file->append(values); });
   for (const StatePart& part : parts) {
     for (long sheet = 0; sheet < part.sheets; ++sheet)
-      stream.send(part.cells, [&, first = part.offset(sheet)](long k) { return source[first + k * part.stride]; });
+      stream.send(part.held, [&, first = part.offset(sheet)](long k) { return source[first + k * part.stride]; });
   }
   app::on_root(space_.ranks, [&] { file->commit(); });
   since_saved_ = {};

@@ -10,6 +10,7 @@
 #include "io/xdmf.hpp"
 #include "transport/grid.hpp"
 #include "transport/input.hpp"
+#include "transport/mesh_space.hpp"
 #include "transport/report.hpp"
 
 namespace swell::transport {
@@ -22,11 +23,15 @@ struct Options {
   CheckpointOptions checkpoints;
 };
 
+std::unique_ptr<Discretisation> discretise(const Problem& problem, const std::optional<Cuda>& cuda) {
+  return problem.mesh ? discretise_mesh(problem, cuda) : discretise_grid(problem, cuda);
+}
+
 // Otherwise the solve would only fail to converge, and take its time over it.
 void require_subcritical(const Problem& problem, const std::optional<Cuda>& cuda, const std::string& file) {
   const std::optional<Problem> system = criticality_of(problem);
   if (!system) return;
-  const Solution mode = solve(*system, *discretise_grid(*system, cuda), {}, [](const Progress&) {});
+  const Solution mode = solve(*system, *discretise(*system, cuda), {}, [](const Progress&) {});
   app::on_root(problem.ranks(), [&] {
     if (!mode.failure.empty() || mode.k <= 1 + system->settings.tolerance) return;
     throw std::runtime_error(fmt::format(
@@ -70,7 +75,7 @@ app::ExitStatus run(const Options& options, const Communicator& ranks) {
     if (options.device == "cuda") cuda = app::require_device(bytes_swept(problem), app::device_of(ranks));
   });
   require_subcritical(problem, cuda, options.input);
-  const std::unique_ptr<Discretisation> space = discretise_grid(problem, cuda);
+  const std::unique_ptr<Discretisation> space = discretise(problem, cuda);
 
   const bool is_live = !options.verbose && ranks.rank() == 0 && isatty(STDERR_FILENO);
   const Solution solution = solve(problem, *space, options.checkpoints, [&](const Progress& progress) {

@@ -37,10 +37,7 @@ template <int N>
 class GridDiscretisation : public Discretisation {
  public:
   GridDiscretisation(const Problem& problem, const std::optional<Cuda>& cuda)
-      : problem_(problem), place_(cuda), share_(Partition<N>(problem.decomposition).share()) {
-    ranks = problem.ranks();
-    faces = problem.faces();
-    moments = problem.moments();
+      : Discretisation(problem), problem_(problem), place_(cuda), share_(Partition<N>(problem.decomposition).share()) {
     regions = problem.cell_regions;
     for (const int region : regions) materials.push_back(problem.regions[region].material);
 
@@ -62,14 +59,10 @@ class GridDiscretisation : public Discretisation {
     data_.materials = place_(std::span(materials));
   }
 
+  [[nodiscard]] app::Holding cells() const override { return {problem_.decomposition.whole(), N}; }
+
   [[nodiscard]] std::vector<StatePart> state_parts() const override {
-    const Packing packing(faces);
-    const auto flux = flux_in(Values());
-    const auto moment = [=, groups = faces.groups](long sheet) {
-      return flux.offset(sheet / groups, sheet % groups, 0);
-    };
-    std::vector<StatePart> parts = {
-        {"source", problem_.decomposition.whole(), moments * faces.groups, moment, moments * flux.row_stride}};
+    std::vector<StatePart> parts = {source_part(cells())};
     for (int axis = N - 1; axis >= 0; --axis) {
       if (!problem_.lags(N - 1 - axis)) continue;
       const long count = data_.side_cells(axis), points = faces.groups * faces.angles;
@@ -77,9 +70,9 @@ class GridDiscretisation : public Discretisation {
       const auto angle = [=, first = axes_[axis].lagged_offset, angles = faces.angles](long sheet) {
         return first + lagged.offset(sheet / points * count, sheet % points / angles, sheet % angles);
       };
-      parts.push_back({std::string("lagged_").append(1, "xyz"[N - 1 - axis]), problem_.decomposition.whole(),
-                       kMirrorPairs * points, angle, lagged.row_stride});
-      parts.back().cells[axis].begin = grid_.extent[axis] - 1;
+      parts.push_back({std::string("lagged_").append(1, "xyz"[N - 1 - axis]), cells(), kMirrorPairs * points, angle,
+                       lagged.row_stride});
+      parts.back().held.cells[axis].begin = grid_.extent[axis] - 1;
     }
     return parts;
   }
@@ -133,11 +126,11 @@ class GridDiscretisation : public Discretisation {
       const long own = std::min(std::ranges::upper_bound(planes, place[axis]) - planes.begin() - 1, count - 1);
       const long other = std::clamp(own + (place[axis] < centre(own) ? -1 : 1), 0L, count - 1);
       const double share = other == own ? 0 : (place[axis] - centre(own)) / (centre(other) - centre(own));
-      const Span cells = problem_.own_cells()[axis];
+      const Span held = problem_.own_cells()[axis];
       for (const auto& [index, weight] : std::exchange(terms, {})) {
         for (const auto& [cell, part] : {std::pair{own, 1 - share}, {other, share}}) {
-          if (cell >= cells.begin && cell < cells.end)
-            terms.emplace_back(index * cells.size() + cell - cells.begin, weight * part);
+          if (cell >= held.begin && cell < held.end)
+            terms.emplace_back(index * held.size() + cell - held.begin, weight * part);
         }
       }
     }
@@ -179,7 +172,6 @@ class GridDiscretisation : public Discretisation {
 
   // For the next part of a state, a stack for each block of groups.
   void add_stacks(long count, long columns) {
-    const Packing packing(faces);
     for (long block = 0; block < packing.blocks(); ++block) {
       const long first = stacks.empty() ? 0 : stacks.back().first + stacks.back().layers * stacks.back().columns;
       stacks.push_back({first, count, columns * packing.block});
@@ -192,7 +184,7 @@ class GridDiscretisation : public Discretisation {
     for (long material = 0; material < std::ssize(problem_.materials); ++material) {
       const std::vector<double> widths = diffusive_widths(problem_.materials[material]);
       // Lanes beyond the last group must stay finite even where nothing streams.
-      for (long g = faces.groups; g < packed_size(Packing(faces), 1); ++g) total_(material, g) = 1;
+      for (long g = faces.groups; g < packed_size(packing, 1); ++g) total_(material, g) = 1;
       for (long g = 0; g < faces.groups; ++g) {
         total_(material, g) = problem_.materials[material].total[g];
         diffusive_width_(material, g) = widths[g];
@@ -228,7 +220,7 @@ class GridDiscretisation : public Discretisation {
     arrays.streaming = {faces, share_.extent[axis]};
     arrays.current_weights = {faces, 1};
     // Lanes beyond the last angle stream too, so that they hold finite values even in a void.
-    for (long a = 0; a < Packing(faces).padded_angles; ++a) {
+    for (long a = 0; a < packing.padded_angles; ++a) {
       const double cosine = is_uniform ? 0 : problem_.angles[std::min(a, faces.angles - 1)].cosines[N - 1 - axis];
       if (a < faces.angles) arrays.current_weights(0, a) = cosine * weight(a);
       for (long k = 0; k < share_.extent[axis]; ++k) arrays.streaming(k, a) = data_.gain * cosine / width(axis, k);
@@ -244,8 +236,8 @@ class GridDiscretisation : public Discretisation {
       arrays.reflected = {faces, kMirrorPairs * data_.side_cells(axis)};
     if (problem_.lags(N - 1 - axis) && touches(axis, 1)) {
       arrays.lagged_offset = state_size();
-      add_stacks(kMirrorPairs, data_.side_cells(axis) * Packing(faces).padded_angles);
-      lagged_size += packed_size<Per::kGroupAndAngle>(Packing(faces), kMirrorPairs * data_.side_cells(axis));
+      add_stacks(kMirrorPairs, data_.side_cells(axis) * packing.padded_angles);
+      lagged_size += packed_size<Per::kGroupAndAngle>(packing, kMirrorPairs * data_.side_cells(axis));
       long inner = 1;
       for (int later = axis + 1; later < N; ++later) inner *= share_.extent[later];
       for (long k = 0; k < data_.side_cells(axis); ++k) {
@@ -264,7 +256,7 @@ class GridDiscretisation : public Discretisation {
   template <class T>
   [[nodiscard]] Field<T, Per::kGroupAndAngle> lagged_in(std::span<T> state, int axis) const {
     if (axes_[axis].lagged_offset < 0) return {};
-    return packed<Per::kGroupAndAngle>(Packing(faces), kMirrorPairs * data_.side_cells(axis),
+    return packed<Per::kGroupAndAngle>(packing, kMirrorPairs * data_.side_cells(axis),
                                        &state[axes_[axis].lagged_offset]);
   }
 

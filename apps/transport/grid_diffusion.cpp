@@ -117,12 +117,8 @@ bool GridDiffusion::leaks(const Index& cell, int axis, int side) const {
 // Conjugate gradients, preconditioned by multigrid on the seven-point form of the equation.
 class GridDiffusion::Equation : public Diffusion {
  public:
-  Equation(GridDiffusion& grid, Values total, Values removal) : grid_(grid) {
-    // A void would have no bound on its coefficient, and a closed medium without removal no solution.
-    for (std::size_t k = 0; k < total.size(); ++k) {
-      const double collisions = std::max(total[k], 1 / grid.problem_.diameter());
-      media_.push_back({1 / (3 * collisions), std::max(removal[k], 1e-9 * collisions)});
-    }
+  Equation(GridDiffusion& grid, Values total, Values removal)
+      : grid_(grid), media_(media_of(grid.problem_, total, removal)) {
     Network network(grid.multigrid_.lattice());
     std::atomic<bool> has_thick = false;  // Orders nothing.
     grid.for_each_cell(grid.at_vertices_ ? grid.near_ : grid.own_, [&](const Index& cell, long index) {
@@ -156,10 +152,6 @@ class GridDiffusion::Equation : public Diffusion {
   }
 
  private:
-  struct Medium {
-    double diffusion, removal;
-  };
-
   [[nodiscard]] const Medium& medium(long index) const { return media_[grid_.materials_[index]]; }
 
   void link_centre(Network& network, const Index& cell, long index) const {
@@ -275,9 +267,6 @@ class GridDiffusion::Equation : public Diffusion {
       before = energy;
     }
   }
-
-  // The current through a vacuum boundary, for a unit of flux there.
-  static constexpr double kMarshak = 0.5;
 
   GridDiffusion& grid_;
   std::vector<Medium> media_;

@@ -8,24 +8,15 @@
 #include "common/memory.hpp"
 #include "io/error.hpp"
 #include "transport/input_materials.hpp"
+#include "transport/input_mesh.hpp"
+#include "transport/input_values.hpp"
 
 namespace swell::transport {
 namespace {
 
 using io::TomlValue;
 
-constexpr std::string_view kAxisNames[] = {"x", "y", "z"};
 constexpr long kMostCellsOnAxis = 10'000'000, kMostAnglesOnAxis = 512;
-
-std::vector<double> read_rising(const TomlValue& value) {
-  std::vector<double> numbers;
-  for (const TomlValue& item : value.items()) {
-    if (!numbers.empty() && item.number() <= numbers.back()) item.fail("each value must be above the one before");
-    numbers.push_back(item.number());
-  }
-  if (numbers.size() < 2) value.fail("needs at least two values");
-  return numbers;
-}
 
 std::vector<double> read_planes(const TomlValue& value) {
   if (!value.is_table()) return read_rising(value);
@@ -48,24 +39,16 @@ std::vector<double> read_planes(const TomlValue& value) {
 }
 
 void read_mesh(const TomlValue& table, Problem& problem) {
-  table.allow({"x", "y", "z"});
+  table.allow({"x", "y", "z", "file"});
   for (int axis = 0; axis < (table.find("z") ? 3 : 2); ++axis)
     problem.planes.push_back(read_planes(table.at(kAxisNames[axis])));
 }
 
 void read_sides(const TomlValue& table, Problem& problem) {
-  io::Words keys = {"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"};
-  keys.resize(2 * problem.planes.size());
+  const io::Words keys(kSideNames, kSideNames + 2 * problem.planes.size());
   table.allow(keys);
   for (std::size_t k = 0; k < keys.size(); ++k) {
-    const auto value = table.find(keys[k]);
-    Side& side = problem.sides[k / 2][k % 2];
-    if (value && value->is_table()) {
-      side.incident = read_by_group(value->allow({"incident"}).at("incident"), problem.groups());
-      if (problem.settings.is_eigenvalue) value->fail("an eigenvalue problem has no incident flux");
-    } else if (value) {
-      side.reflects = value->choice({"vacuum", "reflecting"}) == 1;
-    }
+    if (const auto value = table.find(keys[k])) problem.sides[k / 2][k % 2] = read_side(*value, problem);
   }
 }
 
@@ -92,8 +75,10 @@ void read_settings(const TomlValue& table, Settings& settings) {
   if (const auto value = table.find("mode"))
     settings.is_eigenvalue = value->choice({"fixed-source", "eigenvalue"}) == 1;
   if (const auto value = table.find("adjoint")) settings.is_adjoint = value->boolean();
-  if (const auto value = table.find("scheme"))
-    settings.scheme = static_cast<Scheme>(value->choice({"diamond", "step"}));
+  if (const auto value = table.find("scheme")) {
+    settings.scheme = settings.scheme == Scheme::kLinear ? static_cast<Scheme>(2 + value->choice({"linear"}))
+                                                         : static_cast<Scheme>(value->choice({"diamond", "step"}));
+  }
   if (const auto value = table.find("fixup")) settings.fixes_up = value->boolean();
   if (const auto value = table.find("method")) {
     settings.method = static_cast<Method>(value->choice({"gmres", "source-iteration"}));
@@ -124,22 +109,12 @@ long plane_at(const TomlValue& value, const std::vector<double>& planes) {
 Region read_region(const TomlValue& table, const Problem& problem) {
   io::Words keys = {"name", "material", "source"};
   keys.insert(keys.end(), kAxisNames, kAxisNames + problem.dimensions());
-  const std::string material = table.allow(keys).at("material").text();
-  const auto found = std::ranges::find(problem.materials, material, &Material::name);
-  if (found == problem.materials.end())
-    table.at("material").fail(fmt::format("no material is called \"{}\"", material));
-  Region region{.name = table.find("name") ? table.at("name").text() : material,
-                .material = static_cast<int>(found - problem.materials.begin()),
-                .source = std::vector<double>(problem.groups())};
-  if (const auto source = table.find("source")) {
-    region.source = read_by_group(*source, problem.groups());
-    if (problem.settings.is_eigenvalue) source->fail("an eigenvalue problem has no fixed source");
-  }
+  Region region = read_contents(table, table.allow(keys).at("material"), problem);
   for (int axis = 0; axis < problem.dimensions(); ++axis) {
     region.end[axis] = problem.cells_along(axis);
     const auto range = table.find(kAxisNames[axis]);
     if (!range) continue;
-    if (read_rising(*range).size() != 2) range->fail("must be [from, to]");
+    read_range(*range);
     region.first[axis] = plane_at(range->items()[0], problem.planes[axis]);
     region.end[axis] = plane_at(range->items()[1], problem.planes[axis]);
     if (region.first[axis] == region.end[axis]) range->fail("lies outside the mesh");
@@ -180,6 +155,7 @@ Point read_probe(const TomlValue& value, const Problem& problem) {
   for (int axis = 0; axis < problem.dimensions(); ++axis) {
     point[axis] = read_between(items[axis], problem.planes[axis].front(), problem.planes[axis].back());
   }
+  if (problem.mesh && problem.mesh->stencil(point).empty()) value.fail("lies outside the mesh");
   return point;
 }
 
@@ -198,10 +174,15 @@ bool has_particles(const Problem& problem) {
   for (const auto& [low, high] : problem.sides) {
     if (has_any(low.incident) || has_any(high.incident)) return true;
   }
-  return false;
+  return std::ranges::any_of(problem.surfaces, has_any, &Side::incident);
 }
 
 void decompose(Problem& problem, const Communicator& ranks, const app::RankOptions& options, bool is_on_device) {
+  if (problem.mesh) {
+    if (is_on_device && ranks.size() > 1) throw io::InputError("on a mesh, --device cuda is for one process");
+    problem.decomposition = {ranks, 1, {1, 1, 1, 1}, {1, 1, 1, 1}};
+    return;
+  }
   const int axes = problem.dimensions();
   const Sizes fixed = options.fixed(ranks, axes);
   problem.kba = options.kba(cost_of(problem.moments()), is_on_device);
@@ -218,7 +199,8 @@ Problem read_description(const TomlValue& root, const std::string& path) {
   root.allow({"title", "mesh", "boundary", "quadrature", "solver", "materials", "regions", "output"});
   Problem problem;
   if (const auto title = root.find("title")) problem.title = title->text();
-  read_mesh(root.at("mesh"), problem);
+  const bool has_file = root.at("mesh").find("file").has_value();
+  has_file ? void(problem.settings.scheme = Scheme::kLinear) : read_mesh(root.at("mesh"), problem);
   problem.materials = read_materials(root.at("materials"), std::filesystem::path(path).parent_path());
   for (const Material& material : problem.materials) {
     const int order = std::min(static_cast<int>(material.scatter.size()) - 1, kMostLegendreOrder);
@@ -226,8 +208,12 @@ Problem read_description(const TomlValue& root, const std::string& path) {
   }
   if (const auto solver = root.find("solver")) read_settings(*solver, problem.settings);
   problem.angles = root.find("quadrature") ? read_quadrature(root.at("quadrature")) : level_symmetric(8);
-  if (const auto boundary = root.find("boundary")) read_sides(*boundary, problem);
-  for (const TomlValue& region : root.at("regions").items()) problem.regions.push_back(read_region(region, problem));
+  if (has_file) {
+    read_gmsh_problem(root, std::filesystem::path(path).parent_path(), problem);
+  } else {
+    if (const auto boundary = root.find("boundary")) read_sides(*boundary, problem);
+    for (const TomlValue& region : root.at("regions").items()) problem.regions.push_back(read_region(region, problem));
+  }
   if (const auto output = root.find("output")) {
     for (const TomlValue& probe : output->allow({"probes"}).at("probes").items())
       problem.probes.push_back(read_probe(probe, problem));
@@ -250,15 +236,17 @@ Problem read_problem(const std::string& path, const Communicator& ranks, const a
     } catch (const io::InputError& error) {
       file->root().at("mesh").fail(error.what());
     }
-    paint_regions(file->root().at("regions"), problem);
+    if (!problem.mesh) paint_regions(file->root().at("regions"), problem);
   });
   const bool is_empty = !ranks.any(has_particles(problem));
   ranks.together([&] {
     if (!is_empty) return;
-    file->root().at("regions").fail(
-        problem.settings.is_eigenvalue
-            ? "no cell has a material with nu_fission"
-            : "no cell has a source, and no flux is incident; for k, set solver.mode = \"eigenvalue\"");
+    file->root()
+        .find("regions")
+        .value_or(file->root().at("mesh"))
+        .fail(problem.settings.is_eigenvalue
+                  ? "no cell has a material with nu_fission"
+                  : "no cell has a source, and no flux is incident; for k, set solver.mode = \"eigenvalue\"");
   });
   return problem;
 }

@@ -32,6 +32,13 @@ std::vector<int> Problem::regions_in(const Cells& box) const {
   return found;
 }
 
+// On a mesh each direction has its own order, so only groups can share the lanes.
+Packing Problem::packing() const {
+  Packing made(Faces<double>{groups(), faces().angles, 1, mesh ? Across::kGroups : Across::kBest});
+  if (mesh) made.block = static_cast<int>(std::min<unsigned long>(made.block, std::bit_ceil<unsigned long>(groups())));
+  return made;
+}
+
 std::vector<Direction> Problem::directions() const {
   unsigned ascending_first = 0;
   for (int axis = 0; axis < dimensions(); ++axis) {
@@ -64,6 +71,7 @@ Problem adjoint_of(Problem problem) {
   for (auto& pair : problem.sides) {
     for (Side& side : pair) std::ranges::reverse(side.incident);
   }
+  for (Side& side : problem.surfaces) std::ranges::reverse(side.incident);
   return problem;
 }
 
@@ -79,6 +87,7 @@ std::optional<Problem> criticality_of(const Problem& problem) {
   made.settings.floor = 1e-3;
   for (Region& region : made.regions) std::ranges::fill(region.source, 0.0);
   for (auto& [low, high] : made.sides) low.incident = high.incident = {};
+  for (Side& side : made.surfaces) side.incident = {};
   return made;
 }
 
@@ -89,8 +98,24 @@ struct Sizes {
   double cells, state, mirrored;
 };
 
+// All that belongs to the directions counts as mirrored: the plans, the angular flux, and the faces on the boundary.
+Sizes sizes_on_mesh(const Problem& problem) {
+  const Packing packing = problem.packing();
+  const TetMesh& mesh = *problem.mesh;
+  const auto groups = static_cast<double>(packing.blocks() * packing.block),
+             directions = 8 * static_cast<double>(problem.angles.size());
+  const double share = 1.0 / problem.ranks().size(), cells = share * mesh.size();
+  const auto outer = static_cast<double>(std::ranges::count(mesh.twins, -1));
+  const auto mirrors = static_cast<double>(
+      std::ranges::count_if(mesh.sides, [&](int side) { return side >= 0 && problem.surfaces[side].reflects; }));
+  return {4 * cells, 4 * cells * groups * static_cast<double>(problem.moments()),
+          cells * (directions + 4.0 * kMostInSet * packing.block) +
+              share * directions * (2 * outer + 1.5 * mirrors * groups) + 100.0 * mesh.size()};
+}
+
 Sizes sizes_of(const Problem& problem) {
-  const Packing packing(problem.faces());
+  if (problem.mesh) return sizes_on_mesh(problem);
+  const Packing packing = problem.packing();
   const Cells own = problem.own_cells();
   const auto groups = static_cast<double>(packing.blocks() * packing.block);
   double cells = 1, mirrored = 0, lagged = 0;

@@ -8,6 +8,7 @@
 
 #include "io/cross_sections.hpp"
 #include "swell/mpi/partition.hpp"
+#include "transport/mesh.hpp"
 #include "transport/quadrature.hpp"
 
 namespace swell::transport {
@@ -36,7 +37,7 @@ struct Side {
   std::vector<double> incident;  ///< By group: the scalar flux of the isotropic field outside.
 };
 
-enum class Scheme { kDiamond, kStep };
+enum class Scheme { kDiamond, kStep, kLinear };
 enum class Method { kGmres, kSourceIteration };
 
 struct Settings {
@@ -56,6 +57,9 @@ struct Problem {
   std::string title;
   std::vector<std::vector<double>> planes;   ///< Between the cells, on two or three axes.
   std::array<std::array<Side, 2>, 3> sides;  ///< By axis; the lower one first.
+  /// With a mesh, the planes are only its bounds, `surfaces` replace the sides, and `cell_regions` has all its cells.
+  std::shared_ptr<const TetMesh> mesh;
+  std::vector<Side> surfaces;
   std::vector<Angle> angles;
   std::vector<Material> materials;
   std::vector<Region> regions;
@@ -68,7 +72,7 @@ struct Problem {
   [[nodiscard]] int dimensions() const { return static_cast<int>(planes.size()); }
   [[nodiscard]] long groups() const { return materials.front().groups(); }
   [[nodiscard]] long cells_along(int axis) const { return axis < dimensions() ? std::ssize(planes[axis]) - 1 : 1; }
-  [[nodiscard]] long cells() const { return cells_along(0) * cells_along(1) * cells_along(2); }
+  [[nodiscard]] long cells() const { return mesh ? mesh->size() : cells_along(0) * cells_along(1) * cells_along(2); }
   [[nodiscard]] const Communicator& ranks() const { return decomposition.communicator(); }
   [[nodiscard]] Cells own_cells() const;
   /// The region of each of some cells, or -1.
@@ -85,9 +89,14 @@ struct Problem {
   [[nodiscard]] double diameter() const;
   [[nodiscard]] long moments() const { return std::ssize(harmonics(settings.legendre_order, dimensions())); }
   [[nodiscard]] Faces<double> faces() const { return {.groups = groups(), .angles = std::ssize(angles)}; }
+  /// Of a state.
+  [[nodiscard]] Packing packing() const;
   /// An axis with one mirror is first crossed towards it.
   [[nodiscard]] std::vector<Direction> directions() const;
 };
+
+/// The directions that cross a mesh together.
+inline constexpr long kMostInSet = 12;
 
 /// Operations in a cell, for one group and angle.
 constexpr long cost_of(long moments) { return 12 + 2 * moments; }

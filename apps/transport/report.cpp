@@ -112,20 +112,26 @@ void write_flux(const std::string& path, const Problem& problem, const Discretis
                 const Solution& solution) {
   io::Dataset dataset{.planes = problem.planes, .fields = {}, .attributes = {{"adjoint", problem.settings.is_adjoint}}};
   if (problem.settings.is_eigenvalue) dataset.attributes.emplace_back("k", solution.k);
+  if (problem.mesh) dataset.nodes = problem.mesh->nodes, dataset.tetrahedra = problem.mesh->file_cells;
   for (long g = 0; g < problem.groups(); ++g) dataset.fields.push_back(fmt::format("flux_{}", g + 1));
   dataset.fields.insert(dataset.fields.end(), {"material", "region"});
   std::optional<io::DatasetWriter> writer;
   app::on_root(space.ranks, [&] { writer.emplace(path, dataset); });
 
   app::RootStream stream(problem.decomposition, [&](Values values) { writer->append(values); });
-  const Spans cells = problem.decomposition.whole();
+  const app::Holding cells = space.cells();
+  const long points = problem.mesh ? 4 : 1;
   const Field<const double> flux = space.flux_in<const double>(solution.state);
   for (long g = 0; g < problem.groups(); ++g) {
     const long solved = problem.settings.is_adjoint ? problem.groups() - 1 - g : g;
-    stream.send(cells, [&](long cell) { return flux(cell * space.moments, solved); });
+    stream.send(cells, [&](long cell) {
+      double sum = 0;
+      for (long k = cell * points; k < (cell + 1) * points; ++k) sum += flux(k * space.moments, solved);
+      return sum / static_cast<double>(points);
+    });
   }
-  stream.send(cells, [&](long cell) { return space.materials[cell] + 1; });
-  stream.send(cells, [&](long cell) { return space.regions[cell] + 1; });
+  stream.send(cells, [&](long cell) { return space.materials[cell * points] + 1; });
+  stream.send(cells, [&](long cell) { return space.regions[cell * points] + 1; });
   app::on_root(space.ranks, [&] { writer->commit(); });
 }
 

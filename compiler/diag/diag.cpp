@@ -125,6 +125,10 @@ std::string failure_of(const ir::Check& check) {
 
 std::string report(const ir::Nest& nest, const ir::Schedule& schedule) {
   const ir::Site& site = nest.directive.site;
+  if (schedule.slices) {
+    return heading(site, "remark", "wavefront(1) runs on threads") +
+           heading(site, "note", "its dependences go through index arrays, which are inspected at run time");
+  }
   const auto* plan = std::get_if<ir::LanePlan>(&schedule.lanes);
   std::string text = heading(site, "remark",
                              fmt::format("wavefront({}) runs on {}threads{}", nest.loops.size(),

@@ -138,8 +138,10 @@ Wording pattern_of(Reason reason) {
       return {"'{0}' cannot be copied for each thread: it is a pointer to shared memory, a class or over 1 MiB",
               "declare the scratch as an array within the body"};
     case Reason::kNeedsRuntime:
-      return {"row pointers, alternating buffers, sums in serial order and --swell-check need Swell's runtime",
-              "use --swell-target=cpu"};
+      return {
+          "row pointers, index arrays, alternating buffers, sums in serial order and --swell-check need Swell's "
+          "runtime",
+          "use --swell-target=cpu"};
     case Reason::kNoHyperplane: return {"no hyperplane holds independent cells", "use --swell-target=cpu"};
 
     case Reason::kNoDataClause:

@@ -69,7 +69,7 @@ std::optional<ir::Refusal> obstacle_to_sharing(const ir::Variant& variant) {
   const auto is_loaded = [](ir::Value value) { return value->op == ir::Op::kLoad; };
   const bool has_listed_rows = schedule.ragged && (ir::depends_on(schedule.ragged->first, is_loaded) ||
                                                    ir::depends_on(schedule.ragged->count, is_loaded));
-  if (schedule.promised || nest.may_throw || !schedule.tables.empty() || has_listed_rows)
+  if (schedule.promised || schedule.slices || nest.may_throw || !schedule.tables.empty() || has_listed_rows)
     return ir::Refusal{ir::Reason::kUnknownFootprint, nest.directive.site};
   for (std::size_t k = 0; k < nest.scalars.size(); ++k) {
     const ir::Scalar& scalar = nest.scalars[k];

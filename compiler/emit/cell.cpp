@@ -116,7 +116,7 @@ void print_piece(Printer& printer, const Rewrite& rewrite, const std::string& ro
           : "0");
   printer.open("if (swell_begin_at < swell_end_at || swell_ends)");
   for (int axis = 0; axis < last - is_single; ++axis) declare_index(printer, rewrite, axis, iteration(axis));
-  if (is_single)
+  if (is_single && last > 0)
     printer.line("{} {} = swell_index{};", nest.loops[last - 1].type_name, nest.loops[last - 1].site.text, last - 1);
   printer.open("");
   load_outer_scalars(printer, rewrite, slot);
@@ -194,7 +194,7 @@ std::string Rewrite::index_at(int axis, const std::string& iteration) const {
 }
 
 long cells_per_row(const ir::Nest& nest) {
-  return std::clamp(16384 / nest.cost / (nest.has_inner_loop ? 1024 : 1), 1L, 1024L);
+  return nest.is_inspected ? 1 : std::clamp(16384 / nest.cost / (nest.has_inner_loop ? 1024 : 1), 1L, 1024L);
 }
 
 std::string fixed_name(ir::Value value) { return fmt::format("swell_fixed{}", value->id); }
@@ -225,6 +225,10 @@ void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clau
 
 void print_row(Printer& printer, const Rewrite& rewrite, const std::string& row) {
   print_piece(printer, rewrite, row, {"swell_rows_", "swell_row_number"}, false);
+}
+
+void print_iteration(Printer& printer, const Rewrite& rewrite) {
+  print_piece(printer, rewrite, "swell_from", {"swell_rows_", "swell_row_number"}, true);
 }
 
 void print_cell(Printer& printer, const Rewrite& rewrite, const Slot& slot) {

@@ -61,6 +61,9 @@ struct Slot {
 /// there. The other iterations are set, and `row` is an expression for the row's number.
 void print_row(Printer& printer, const Rewrite& rewrite, const std::string& row);
 
+/// The same for iteration swell_from of an inspected loop, which is a row of its own. Its index is swell_index0.
+void print_iteration(Printer& printer, const Rewrite& rewrite);
+
 /// The same for one column of the box, whose iteration is set too, as is swell_index<axis> for the last two axes.
 void print_cell(Printer& printer, const Rewrite& rewrite, const Slot& slot);
 /// Declares those two from their iterations.

@@ -5,6 +5,7 @@
 #include "emit/batch.hpp"
 #include "emit/invariants.hpp"
 #include "emit/regions.hpp"
+#include "emit/slices.hpp"
 #include "emit/splice.hpp"
 #include "emit/target_cuda.hpp"
 #include "emit/targets.hpp"
@@ -94,6 +95,7 @@ class UnitPrinter {
       for (const auto& [instantiation, rewrite] : cases) {
         if (std::holds_alternative<ir::LanePlan>(rewrite.schedule.lanes))
           print_lane_functions(printer_, rewrite.schedule, host_, rewrite.number);
+        if (rewrite.schedule.slices) print_slices(printer_, rewrite);
       }
     }
     restore_warnings(printer_);
@@ -186,15 +188,16 @@ std::variant<ir::Refusal, ir::Schedule> fit_to_target(const ir::Unit& unit, cons
     return ir::Refusal{ir::Reason::kNoHyperplane, nest.directive.site};
   if (in_hyperplanes && nest.may_throw) return ir::Refusal{ir::Reason::kMayThrow, *nest.may_throw};
   const bool shuffled = options.shuffles && schedule.promised;
-  if (in_hyperplanes &&
-      (shuffled || !schedule.tables.empty() || std::ranges::any_of(schedule.roles, &ir::Role::ordered)))
+  if (in_hyperplanes && (shuffled || schedule.slices || !schedule.tables.empty() ||
+                         std::ranges::any_of(schedule.roles, &ir::Role::ordered)))
     return ir::Refusal{ir::Reason::kNeedsRuntime, nest.directive.site};
   if (shuffled) schedule.diagonal = false;
   if (options.target == Target::kOpenAcc) {
     if (const auto obstacle = obstacle_to_openacc(nest, schedule)) return *obstacle;
   }
   if (options.target == Target::kCuda && !shuffled) {
-    schedule.off_device = obstacle_to_device(nest, schedule);
+    schedule.off_device = schedule.slices ? ir::Refusal{ir::Reason::kNeedsRuntime, nest.directive.site}
+                                          : obstacle_to_device(nest, schedule);
     schedule.on_device = !schedule.off_device;
   }
   for (const std::string& flag : options.flags) {

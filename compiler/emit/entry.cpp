@@ -6,6 +6,7 @@
 #include "diag/diag.hpp"
 #include "emit/folds.hpp"
 #include "emit/inspectors.hpp"
+#include "emit/slices.hpp"
 #include "emit/target_cuda.hpp"
 #include "emit/targets.hpp"
 #include "swell/abi.h"
@@ -17,7 +18,7 @@ std::vector<ir::Value> invariants_of(const Rewrite& rewrite, Target target) {
   const ir::Schedule& schedule = rewrite.schedule;
   std::vector<ir::Value> values = has_runtime(target) ? cpu_invariants(rewrite) : std::vector<ir::Value>{};
   for (const auto& more : {schedule.counts, schedule.firsts, fold_invariants(rewrite), table_invariants(rewrite),
-                           transfer_invariants(rewrite)})
+                           transfer_invariants(rewrite), inspection_invariants(rewrite)})
     values.insert(values.end(), more.begin(), more.end());
   for (const ir::Check& check : schedule.checks) values.push_back(check.holds);
   for (const auto& [depth, condition] : rewrite.variant.conditions) values.push_back(condition);
@@ -93,6 +94,7 @@ void print_case(Printer& printer, const Rewrite& rewrite, Target target, const H
   if (rewrite.schedule.on_device) print_cuda_sweep(printer, rewrite, invariants);
   if (target == Target::kCuda) printer.open("if (!swell_done && (swell_gpu_flush(), 1))");
   in_batch                    ? print_cpu_share(printer, rewrite, host, invariants)
+  : rewrite.schedule.slices   ? print_inspected_sweep(printer, rewrite, invariants)
   : has_runtime(target)       ? print_cpu_sweep(printer, rewrite, host, invariants)
   : target == Target::kOpenMp ? print_openmp_sweep(printer, rewrite, invariants)
                               : print_openacc_sweep(printer, rewrite, invariants);

@@ -219,8 +219,11 @@ void read_annotations(const Compilation& compilation, Recording& recording) {
     nests.push_back(found);
     try {
       locate(compilation, recording, pragma, found, annotation);
-      annotation.instances =
-          read_instances(compilation, pragma.directive, found, recording.wants_programs ? &marks : nullptr);
+      const VectorMarks none;
+      annotation.instances = read_instances(compilation, pragma.directive, found,
+                                            recording.wants_programs      ? &marks
+                                            : pragma.directive.depth == 1 ? &none
+                                                                          : nullptr);
     } catch (const Refusal& refusal) {
       annotation.instances = {{{}, {}, refusal}};
     }

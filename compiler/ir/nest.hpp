@@ -220,7 +220,8 @@ struct Nest {
   std::map<std::size_t, std::pair<std::size_t, std::string>> renames;
   /// Local variables that the cell only reads, which each thread may copy.
   std::vector<std::string> read_only;
-  /// For the targets that have a device.
+  bool is_inspected = false;
+  /// For the targets that have a device, and for a single loop.
   std::shared_ptr<const std::variant<Program, Refusal>> program;
 
   [[nodiscard]] int rank() const { return static_cast<int>(loops.size()); }

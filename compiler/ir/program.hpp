@@ -24,6 +24,9 @@ struct Code {
     kCall,  ///< Of function `number`.
     kMath,  ///< `text` names the function.
     kCopy,  ///< `number` bytes to the first pointer, from the second or of zeros.
+    // Only in a slice. There a kCall has the function's body and its result as its parts.
+    kIndex,  ///< A kMemory whose value is needed; `number` counts them.
+    kNote,   ///< Of an address; `number` counts the stores, and is -1 for a load.
     // Statements. An expression is one too.
     kBlock,
     kIf,       ///< Condition, statement, statement.

@@ -1,6 +1,7 @@
 /// What the passes decide about a nest: all that emission needs besides the nest itself.
 #pragma once
 
+#include <set>
 #include <variant>
 #include <vector>
 
@@ -173,6 +174,21 @@ struct Scan {
   Value term;
 };
 
+/// The terms are those of swell/inspect.h.
+struct Slice {
+  Code code;
+  std::set<long> variables;
+  int stores = 0, sites = 0;
+};
+
+struct Slices {
+  std::vector<Program::Variable> variables;
+  std::vector<Program::Capture> captures;
+  int index;
+  Slice stores, touches;
+  std::vector<Access> read, assigned;  ///< By name, or in the loop's header.
+};
+
 struct Schedule {
   std::vector<Value> firsts;  ///< Of each index, as a `long`.
   std::vector<Value> counts;  ///< Of each loop's iterations. An inner count may be evaluated only if the outer are > 0.
@@ -188,7 +204,8 @@ struct Schedule {
   bool on_device = false;
   std::vector<Footprint> footprints;  ///< For an `async` nest.
   std::vector<std::vector<DistanceRange>> distances;
-  bool promised = false;  ///< The order rests on the `depend` clause.
+  bool promised = false;         ///< The order rests on the `depend` clause.
+  std::optional<Slices> slices;  ///< Or it is found at run time.
 
   bool coupled = false;
   int tile_skew = 0, row_skew = 0;

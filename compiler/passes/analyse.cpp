@@ -10,6 +10,7 @@
 #include "passes/scalars.hpp"
 #include "passes/scans.hpp"
 #include "passes/searches.hpp"
+#include "passes/slices.hpp"
 #include "passes/variants.hpp"
 
 namespace swell::passes {
@@ -162,8 +163,12 @@ Schedule run_passes(ir::Nest& nest) {
     return within_budget(nest, [&] { return prove(nest, space, schedule); });
   } catch (const Refusal& unproved) {
     require_no_shared_element(nest);
-    if (!nest.directive.promise) throw;
-    return trust(nest, space, schedule, unproved);
+    if (nest.directive.promise) return trust(nest, space, schedule, unproved);
+    schedule.slices = cut_slices(nest, schedule.roles);
+    if (!schedule.slices) throw;
+    nest.is_inspected = true;
+    schedule.lanes = Refusal{Reason::kNeedsRuntime, nest.directive.site};
+    return schedule;
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "swell/mpi/cells.hpp"
 #include "swell/mpi/faces.hpp"
+#include "swell/mpi/graph.hpp"
 
 namespace swell {
 

@@ -10,9 +10,12 @@
 #ifdef __CUDACC__
 #include "swell/cuda/cells.hpp"
 #include "swell/cuda/faces.hpp"
+#include "swell/cuda/graph.hpp"
 #else
 #include "swell/cpu/cpu.hpp"
 #include "swell/cpu/faces.hpp"
+#include "swell/cpu/graph.hpp"
+#include "swell/sparse/preconditioner.hpp"
 #endif
 
 namespace swell {
@@ -89,6 +92,28 @@ void sweep(const E& executor, const Grid<N>& grid, const Faces<T, kDepth>& faces
 template <int N, class... Rest>
 void sweep(const Grid<N>& grid, const Rest&... rest) {
   sweep(Parallel{}, grid, rest...);
+}
+
+/// The graph form: runs `body(node)`, or `body(graph, node)`, on every node, with the result of the serial order. The
+/// body may do anything, so long as it conflicts only with the nodes that the graph says. It is copied.
+///
+/// If nodes throw, one exception reaches the caller after the team has stopped.
+template <detail::GraphBody Body>
+void sweep(const Parallel& executor, const GraphPlan& plan, const Body& body) {
+  detail::require_graph_argument<Body>(plan.graphs);
+  detail::run_graph(executor, plan, body);
+}
+
+template <detail::GraphBody Body>
+void sweep(const GraphPlan& plan, const Body& body) {
+  sweep(Parallel{}, plan, body);
+}
+
+/// The serial order itself, which needs no plan.
+template <detail::GraphBody Body>
+void sweep(Reference /*executor*/, const Graph& graph, const Body& body) {
+  detail::require_graph_argument<Body>(graph.graphs());
+  for (int place = 0; place < graph.names(); ++place) detail::run_name(body, graph.at(place), graph.graphs());
 }
 
 }  // namespace swell

@@ -8,13 +8,20 @@
 
 namespace swell {
 
+constexpr long kHugePage = 2L << 20;
+
+void prefer_huge_pages(void* bytes, long size) {
+  auto left = static_cast<std::size_t>(size);
+  if (std::align(kHugePage, kHugePage, bytes, left)) madvise(bytes, left / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
 Buffer::Buffer(long size) {
-  constexpr long kLine = 64, kHugePage = 2L << 20;
+  constexpr long kLine = 64;
   const long alignment = size >= kHugePage ? kHugePage : kLine;
   const long whole = round_up(std::max(size, 1L), alignment);
   bytes_.reset(static_cast<std::byte*>(std::aligned_alloc(alignment, whole)));
   if (!bytes_) throw std::bad_alloc();
-  if (alignment == kHugePage) madvise(bytes_.get(), whole, MADV_HUGEPAGE);
+  prefer_huge_pages(bytes_.get(), whole);
 }
 
 long size_product(std::initializer_list<long> sizes) {

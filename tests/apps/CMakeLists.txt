@@ -1,20 +1,24 @@
+find_package(Eigen3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 
-swell_emulate(emulated_kernels ${PROJECT_SOURCE_DIR}/apps/minisweep/sweep.cu ${PROJECT_SOURCE_DIR}/apps/transport/grid_sweep.cu)
+swell_emulate(emulated_kernels ${PROJECT_SOURCE_DIR}/apps/minisweep/sweep.cu ${PROJECT_SOURCE_DIR}/apps/transport/grid_sweep.cu
+  ${PROJECT_SOURCE_DIR}/apps/transport/mesh_sweep.cu)
 target_link_libraries(emulated_kernels PUBLIC swell_app_common)
 add_executable(swell_emulated)
 target_link_libraries(swell_emulated PRIVATE swell_commands emulated_kernels)
 
-add_executable(app_tests device_test.cpp minisweep_test.cpp transport_files_test.cpp transport_test.cpp)
+add_executable(app_tests device_test.cpp eigen_test.cpp mesh_test.cpp minisweep_test.cpp solve_test.cpp
+  transport_files_test.cpp transport_test.cpp)
 target_link_libraries(app_tests PRIVATE
-  swell_app_kernels swell_minisweep swell_transport swell_test_support GTest::gmock GTest::gtest_main HDF5::HDF5 pugixml::pugixml)
+  swell_app_kernels swell_minisweep swell_transport swell_test_support GTest::gmock GTest::gtest_main Eigen3::Eigen HDF5::HDF5 pugixml::pugixml)
 target_compile_definitions(app_tests PRIVATE 
   SWELL_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" SWELL_EMULATED="$<TARGET_FILE:swell_emulated>")
 if(SWELL_HAS_MPI)
   target_sources(app_tests PRIVATE ranks_test.cpp)
+  target_compile_definitions(app_tests PRIVATE SWELL_HAS_MPI)
 endif()
 target_compile_options(app_tests PRIVATE -O0)
 add_dependencies(app_tests swell_command swell_emulated)

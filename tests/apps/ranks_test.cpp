@@ -11,23 +11,10 @@ namespace {
 
 using testing::HasSubstr;
 
-Command on_ranks(int count, const Command& arguments, const std::string& program = swell_command()) {
-  Command command = {SWELL_SOURCE_FOLDER "/tests/mpi/launch", std::to_string(count), program};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  return command;
-}
-
 void expect_one_error(const Result& result, int status, const std::string& cause) {
   EXPECT_EQ(result.status, status) << result;
   EXPECT_THAT(result.err, HasSubstr(cause));
   EXPECT_EQ(result.err.find(cause), result.err.rfind(cause)) << result;
-}
-
-Json untimed(const Result& result) {
-  if (!result.ok()) throw std::runtime_error(result.err);
-  Json summary = Json::parse(result.out);
-  for (const char* key : {"seconds", "sweep_seconds", "gflops"}) summary.erase(key);
-  return summary;
 }
 
 TEST(Ranks, GiveMinisweepsOneProcessBits) {

@@ -13,6 +13,19 @@ namespace swell::test {
 
 using Json = nlohmann::json;
 
+inline Command on_ranks(int count, const Command& arguments, const std::string& program = swell_command()) {
+  Command command = {SWELL_SOURCE_FOLDER "/tests/mpi/launch", std::to_string(count), program};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  return command;
+}
+
+inline Json untimed(const Result& result) {
+  if (!result.ok()) throw std::runtime_error(result.err);
+  Json summary = Json::parse(result.out);
+  for (const char* key : {"seconds", "sweep_seconds", "gflops"}) summary.erase(key);
+  return summary;
+}
+
 class Transport : public testing::Test {
  protected:
   Result run(const std::string& problem, Command flags = {}, const Environment& environment = {}) const {

@@ -1,5 +1,5 @@
 add_executable(compiler_tests
-  batches_test.cpp devices_test.cpp diagnostics_test.cpp lookalikes_test.cpp modes_test.cpp nests.cpp nests_test.cpp
+  batches_test.cpp devices_test.cpp diagnostics_test.cpp indices_test.cpp lookalikes_test.cpp modes_test.cpp nests.cpp nests_test.cpp
   rows_test.cpp sources_test.cpp trellis_test.cpp)
 target_compile_definitions(compiler_tests PRIVATE
   SWELL_TRELLIS="${PROJECT_SOURCE_DIR}/examples/trellis" SWELL_TRELLIS_SERIAL="$<TARGET_FILE:trellis_serial>")

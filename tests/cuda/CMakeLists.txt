@@ -2,7 +2,7 @@ find_package(Boost REQUIRED COMPONENTS context)
 
 add_library(swell_emulation STATIC emulation/memory.cpp emulation/threads.cpp
   ${PROJECT_SOURCE_DIR}/src/cuda/regions.cpp ${PROJECT_SOURCE_DIR}/src/cuda/runtime.cpp
-  ${PROJECT_SOURCE_DIR}/src/cuda/transfers.cpp)
+  ${PROJECT_SOURCE_DIR}/src/cuda/graph_plan.cpp ${PROJECT_SOURCE_DIR}/src/cuda/transfers.cpp)
 target_include_directories(swell_emulation PUBLIC emulation PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(swell_emulation PUBLIC Swell::swell PRIVATE Boost::context)
 
@@ -20,7 +20,7 @@ function(swell_emulate target)
   target_link_libraries(${target} PUBLIC swell_emulation)
 endfunction()
 
-set(suite cells_test.cu faces_test.cu)
+set(suite cells_test.cu faces_test.cu graph_test.cu)
 swell_emulate(emulated_suite ${suite})
 add_executable(emulated_tests)
 target_link_libraries(emulated_tests PRIVATE emulated_suite GTest::gtest_main)

@@ -1,17 +1,18 @@
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
-add_executable(plan_tests kba_test.cpp plan_test.cpp pipeline_test.cpp sum_test.cpp)
+add_executable(plan_tests graph_plan_test.cpp kba_test.cpp plan_test.cpp pipeline_test.cpp sum_test.cpp)
 target_include_directories(plan_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(plan_tests PRIVATE Swell::swell GTest::gtest_main ${RAPIDCHECK_LIBRARY})
 gtest_discover_tests(plan_tests TEST_PREFIX plan. PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
-add_executable(runtime_tests batch_test.cpp face_rules_test.cpp runtime_test.cpp)
+add_executable(runtime_tests batch_test.cpp face_rules_test.cpp graph_test.cpp runtime_test.cpp sparse_test.cpp)
+target_compile_options(runtime_tests PRIVATE -ffp-contract=off)
 target_link_libraries(runtime_tests PRIVATE Swell::swell GTest::gtest_main)
 if(NOT SWELL_HAS_MPI)
   target_sources(runtime_tests PRIVATE alone_test.cpp)
   target_link_libraries(runtime_tests PRIVATE Swell::mpi)
 endif()
-gtest_discover_tests(runtime_tests TEST_PREFIX runtime.)
+gtest_discover_tests(runtime_tests TEST_PREFIX runtime. PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 # The library's lanes are as wide as the flags say, so the suite is built for each width. It runs once with the plans
 # that users get, and once with the smallest tiles.

@@ -12,7 +12,7 @@ add_library(mpi_test_main OBJECT main.cpp)
 target_compile_definitions(mpi_test_main PUBLIC SWELL_TEST_RANKS SWELL_LEAST_WORK=0)
 target_link_libraries(mpi_test_main PUBLIC Swell::mpi GTest::gtest)
 
-add_executable(mpi_tests ../library/faces_test.cpp ../library/sweep_test.cpp ranks_test.cpp)
+add_executable(mpi_tests ../library/faces_test.cpp ../library/sweep_test.cpp graph_test.cpp ranks_test.cpp)
 target_compile_options(mpi_tests PRIVATE -O1 -ffp-contract=off -Wno-psabi)
 target_link_libraries(mpi_tests PRIVATE mpi_test_main)
 add_rank_test(suite mpi_tests 1 2 3 4 5 6 7)

@@ -46,26 +46,30 @@ TEST(Layers, OfTheLibrary) {
   const Layers layers = {{"abi.h", {}},
                          {"lanes.h", {}},
                          {"gpu.h", {}},
+                         {"inspect.h", {}},
+                         {"sparse", {"core", "plan", "cpu"}},
+                         {"eigen.hpp", {"sparse"}},
                          {"core", {}},
                          {"machine", {}},
-                         {"plan", {"abi.h", "core", "machine"}},
+                         {"plan", {"abi.h", "core", "machine", "omp.h"}},
                          {"reference", {"core"}},
-                         {"cpu", {"abi.h", "lanes.h", "core", "plan", "reference", "hwy", "omp.h"}},
+                         {"cpu", {"abi.h", "inspect.h", "lanes.h", "core", "plan", "reference", "hwy", "omp.h"}},
                          {"cuda", {"gpu.h", "core", "plan", "cuda", "cuda_runtime.h"}},
                          {"mpi", {"core", "plan", "cpu", "swell.hpp", "omp.h", "mpi.h"}},
                          {"mpi.hpp", {"mpi", "mpi.h"}},
-                         {"swell.hpp", {"core", "cpu", "cuda", "reference"}}};
+                         {"swell.hpp", {"core", "cpu", "cuda", "reference", "sparse"}}};
   expect_layered("include", layers, guarded);
   expect_layered("src", layers, guarded);
 }
 
 TEST(Layers, OfTheApplications) {
   expect_layered("apps",
-                 {{"common", {"core", "cuda", "machine", "mpi", "io"}},
+                 {{"common", {"core", "cuda", "machine", "mpi", "sparse", "io"}},
                   {"minisweep", {"core", "mpi", "swell.hpp", "io", "common"}},
-                  {"transport", {"core", "cuda", "mpi", "swell.hpp", "io", "common"}},
+                  {"transport", {"core", "cuda", "mpi", "sparse", "swell.hpp", "io", "common"}},
+                  {"solve", {"sparse", "io", "common"}},
                   {"no_cuda.cpp", {"minisweep", "transport"}},
-                  {"main.cpp", {"io", "minisweep", "transport"}}},
+                  {"main.cpp", {"io", "minisweep", "solve", "transport"}}},
                  guarded);
 }
 

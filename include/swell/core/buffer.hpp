@@ -22,6 +22,9 @@ class Buffer {
   std::unique_ptr<std::byte, Free> bytes_;
 };
 
+/// For memory that has not been touched yet, which is then much quicker to get.
+void prefer_huge_pages(void* bytes, long size);
+
 /// The product of some sizes. Throws std::invalid_argument for a negative one, and std::bad_alloc if no memory could
 /// hold so many bytes.
 long size_product(std::initializer_list<long> sizes);

@@ -6,16 +6,11 @@
 #include "swell/core/probe.hpp"
 #include "swell/cpu/block.hpp"
 #include "swell/cpu/lane_function.hpp"
+#include "swell/cpu/team.hpp"
 #include "swell/plan/windows.hpp"
 #include "swell/reference/reference.hpp"
 
 namespace swell {
-
-/// The executor for threads and vector lanes.
-struct Cpu {
-  int threads = 0;  ///< 0 follows OpenMP's setting, up to the number of processors.
-  long cost = 0;    ///< Operations in a cell, roughly, which decides what is too small to gain; 0 estimates it.
-};
 
 namespace detail {
 
@@ -33,15 +28,6 @@ bool worth_planning(const Place<N>& extent, long cost, long latency) {
   double cycles = std::max(SWELL_SERIAL_CYCLES(static_cast<double>(cost), true), static_cast<double>(latency));
   for (const long count : extent) cycles *= static_cast<double>(count);
   return cycles >= SWELL_LEAST_WORK && cycles > 0;
-}
-
-/// The parallel region opens here, in code that the user's compiler builds.
-inline void on_team(int size, const auto& work) {
-  if (size == 1) return work();
-#ifdef _OPENMP
-#pragma omp parallel num_threads(size)
-#endif
-  work();
 }
 
 /// Runs the nest on a team, with `run(block)` for the blocks that are not on lanes. False if the runtime declined.

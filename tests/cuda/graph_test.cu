@@ -1,0 +1,1 @@
+#include "../library/graph_test.cpp"
