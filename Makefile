@@ -20,10 +20,12 @@ test: setup
 	done
 
 bench: all
-	cmake --build --preset default -j $(JOBS) --target swell-bench swell-scaling swell_command minisweep_directives
+	cmake --build --preset default -j $(JOBS) --target swell-bench swell-scaling swell-sparse swell-mesh-sweep \
+	  swell_command minisweep_directives
 	build/bench/swell-bench
 	@bench/compile_time.sh
 	@bench/sweeps.sh
+	@bench/unstructured.sh
 	@bench/ranks.sh
 	mpirun --allow-run-as-root -n $(JOBS) build/bench/swell-scaling
 

@@ -4,9 +4,9 @@ set -euo pipefail
 
 packages=(
   ccache clang-19 cmake g++ gmsh libboost-context-dev libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev libcli11-dev
-  libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhdf5-dev libhwy-dev libisl-dev libomp-19-dev libopenmpi-dev
-  libpugixml-dev librapidcheck-dev libtomlplusplus-dev llvm-19-dev make ninja-build nlohmann-json3-dev openmpi-bin
-  libmetis-dev pkg-config zlib1g-dev
+  libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhdf5-dev libhwy-dev libisl-dev libmetis-dev libomp-19-dev
+  libopenmpi-dev libpugixml-dev librapidcheck-dev libtomlplusplus-dev llvm-19-dev make ninja-build nlohmann-json3-dev
+  openmpi-bin pkg-config zlib1g-dev
 )
 if [[ ${1:-} == lint ]]; then packages+=(clang-format-19 clang-tidy-19 git); fi
 

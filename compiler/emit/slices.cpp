@@ -1,5 +1,7 @@
 #include "emit/slices.hpp"
 
+#include <map>
+
 #include "emit/folds.hpp"
 #include "emit/targets.hpp"
 
@@ -80,19 +82,23 @@ class SlicePrinter {
         for (int k = 0; k < std::ssize(arguments); ++k) arguments[k] = part(k);
         return fmt::format("__builtin_{}({})", code.text, fmt::join(arguments, ", "));
       }
-      case Code::kIndex:
+      case Code::kIndex: {
+        // Loads of one address share a site, so that one under a condition leaves no holes in what is copied.
+        const auto& [address, site] = *sites_.try_emplace(part(0), code.number).first;
         return fmt::format(
             "__extension__({{ const long swell_a{0} = {1}; {2} swell_i{0}; "
             "if (!swell_note_index(&swell_to, swell_written, {3}, &swell_runs[{0}], {0}, {4:d}, swell_a{0}, sizeof "
             "swell_i{0})) return 0; "
             "__builtin_memcpy(&swell_i{0}, (const void*)swell_a{0}, sizeof swell_i{0}); swell_i{0}; }})",
-            code.number, part(0), slice_type(code.type), written_, widens_);
+            site, address, slice_type(code.type), written_, widens_);
+      }
       default: throw std::logic_error("a statement where a slice needs a value");
     }
   }
 
   bool widens_;
   long written_;
+  std::map<std::string, long> sites_;
 };
 
 void print_slice(Printer& printer, const Rewrite& rewrite, bool is_of_stores) {

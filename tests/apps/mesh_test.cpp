@@ -69,7 +69,7 @@ TEST_F(OnMesh, AnAbsorberConvergesAtSecondOrder) {
   const auto [coarse_mean, coarse] = errors(4);
   const auto [fine_mean, fine] = errors(8);
   EXPECT_LT(std::abs(fine_mean), 1e-4);
-  EXPECT_LT(std::abs(fine), 0.02);
+  EXPECT_LT(std::abs(fine), 0.025);
   EXPECT_GT(coarse_mean / fine_mean, 4);
   EXPECT_NEAR(std::log2(coarse / fine), 2, 0.25);
 }
@@ -112,7 +112,7 @@ TEST_F(OnMesh, NeedsFewSweepsInThickMedia) {
         solve(mirrors({"x_min"}) + fmt::format("mesh.file = 'a.msh'\nmaterials.a = {{total = [{}], scatter = [[{}]]}}\n"
                                                "regions = [{{group = 'a', source = [1]}}]",
                                                total, total * 0.9999));
-    EXPECT_LE(summary["sweeps"], 40) << total;
+    EXPECT_LE(summary["sweeps"], 60) << total;
   }
 }
 

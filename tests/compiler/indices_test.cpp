@@ -1,4 +1,8 @@
 // Loops whose dependences go through index arrays.
+#include <gmock/gmock.h>
+
+#include <thread>
+
 #include "nests.hpp"
 
 namespace swell::test {
@@ -33,7 +37,7 @@ const char* const kCached = "its indices are unchanged";
 
 const std::vector<Nest> kLoops = {
     {"forward", kCached, R"(ROWS TWICE WAVEFRONT for (int i = 0; i < rows; i++) {
-       double sum = x[i]; ENTRIES if (column[k] != i) sum -= 0.3 * b[k] * a[column[k]]; a[i] = sum / 2; })"},
+       double sum = f[i]; ENTRIES if (column[k] != i) sum -= 0.3 * b[k] * a[column[k]]; a[i] = sum / 2; })"},
     {"row_pointers", kCached, R"(ROWS TWICE WAVEFRONT for (int i = rows - 1; i >= 0; i--) {
        const double* const values = row_values[i]; const int* const columns = row_columns[i]; double sum = 1;
        for (int j = 0; j < start[i + 1] - start[i]; j++) { int at = columns[j]; sum -= 0.3 * values[j] * a[at]; }
@@ -47,7 +51,7 @@ const std::vector<Nest> kLoops = {
          squares += sum * sum; if (sum > most) most = sum; if (sum > 0.2) a[i] = sum; }
        keep(squares); keep(most);)c"},
     {"by_columns", kCached, R"(ROWS TWICE WAVEFRONT for (int i = rows - 1; i >= 0; i--) {
-       a[i] /= 2; ENTRIES if (column[k] < i) a[column[k]] -= 0.3 * a[i]; })"},
+       a[i] /= 2; ENTRIES if (column[k] < i - 1) { a[column[k]] -= 0.3 * a[i]; if (i >= 2 * n) a[column[k] - n] *= 0.9; } })"},
     {"blocks", kCached, R"(ROWS TWICE WAVEFRONT for (int i = 0; i < rows; i++) {
        double sums[2] = {1, 2}; ENTRIES for (int p = 0; p < 2; p++) sums[p] -= 0.2 * entries[k].value * a[2 * entries[k].column + 1 - p];
        a[2 * i] = sums[0], a[2 * i + 1] = sums[1], f[i] += 1; })"},
@@ -87,6 +91,26 @@ TEST_P(Indices, InCxx) {
       }
     };
   )");
+}
+
+// Without SWELL_STRESS, which would hide the refusal.
+TEST_P(Indices, SkippingTheDiagonalLeavesThemInOnePiece) {
+  const TempFolder folder;
+  folder.write("a.c", R"(
+    static int column[600000];
+    static double x[200000];
+    int main(void) {
+      for (int k = 0; k < 600000; k++) column[k] = (k / 3 + k % 3 * 190000) % 200000;
+      for (int turn = 0; turn < 2; turn++) {
+        #pragma acc wavefront(1)
+        for (int i = 0; i < 200000; i++)
+          for (int k = 3 * i; k < 3 * i + 3; k++) if (column[k] != i) x[i] += 1 - 0.3 * x[column[k]];
+      }
+    })");
+  ASSERT_TRUE(folder.run({swellcc(), "-O2", "a.c"}, GetParam().environment()).ok());
+  if (std::thread::hardware_concurrency() < 2) GTEST_SKIP() << "one processor inspects nothing";
+  EXPECT_THAT(folder.run({"./a.out"}, {{"SWELL_VERBOSE", "1"}, {"OMP_NUM_THREADS", "2"}}).err,
+              testing::HasSubstr("inspected"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Hosts, Indices, testing::ValuesIn(hosts()), testing::PrintToStringParamName());
