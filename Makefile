@@ -21,11 +21,13 @@ test: setup
 
 bench: all
 	cmake --build --preset default -j $(JOBS) --target swell-bench swell-scaling swell-sparse swell-mesh-sweep \
-	  swell_command minisweep_directives
+	  swell-align swell_command minisweep_directives gauss_seidel gauss_seidel_serial
 	build/bench/swell-bench
 	@bench/compile_time.sh
 	@bench/sweeps.sh
 	@bench/unstructured.sh
+	build/bench/swell-align
+	build/bin/swell wavebench
 	@bench/ranks.sh
 	mpirun --allow-run-as-root -n $(JOBS) build/bench/swell-scaling
 

@@ -47,10 +47,17 @@ swell_add_variants(swell_transport transport/mesh_sweep.cpp)
 add_library(swell_solve STATIC solve/gmres.cpp solve/input.cpp solve/methods.cpp)
 target_link_libraries(swell_solve PUBLIC swell_app_common swell_io PRIVATE Eigen3::Eigen)
 
+add_library(swell_align STATIC align/formats.cpp align/search.cpp align/statistics.cpp)
+target_link_libraries(swell_align PUBLIC swell_app_common swell_io PRIVATE Boost::headers)
+swell_add_variants(swell_align align/lanes.cpp)
+
+add_subdirectory(wavebench)
+
 # The command without its GPU kernels, which the tests also link against an emulation.
-add_library(swell_commands OBJECT main.cpp minisweep/command.cpp solve/command.cpp transport/command.cpp)
+add_library(swell_commands OBJECT main.cpp align/command.cpp minisweep/command.cpp solve/command.cpp transport/command.cpp)
 target_compile_definitions(swell_commands PRIVATE SWELL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(swell_commands PUBLIC swell_minisweep swell_solve swell_transport PRIVATE CLI11::CLI11)
+target_link_libraries(swell_commands
+  PUBLIC swell_align swell_minisweep swell_solve swell_transport swell_wavebench PRIVATE CLI11::CLI11)
 
 if(CMAKE_CUDA_COMPILER)
   add_library(swell_app_kernels OBJECT minisweep/sweep.cu transport/grid_sweep.cu transport/mesh_sweep.cu)
@@ -61,5 +68,6 @@ target_link_libraries(swell_app_kernels PUBLIC swell_app_common Swell::cuda)
 
 add_executable(swell_command)
 set_target_properties(swell_command PROPERTIES OUTPUT_NAME swell RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_link_libraries(swell_command PRIVATE swell_commands swell_app_kernels)
+target_link_libraries(swell_command PRIVATE swell_commands swell_app_kernels ${SWELL_WAVEBENCH_KERNELS})
+add_dependencies(swell_command swell_wavebench_kernels)
 install(TARGETS swell_command DESTINATION bin COMPONENT applications)

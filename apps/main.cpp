@@ -1,10 +1,12 @@
 #include <cstdio>
 #include <new>
 
+#include "align/command.hpp"
 #include "io/error.hpp"
 #include "minisweep/command.hpp"
 #include "solve/command.hpp"
 #include "transport/command.hpp"
+#include "wavebench/command.hpp"
 
 namespace {
 
@@ -38,9 +40,11 @@ ExitStatus run(int argc, char** argv, const swell::Communicator& ranks) {
     CLI::App* const command = parser.add_subcommand(name);
     command->callback([&chosen, action = describe(*command)] { chosen = action; });
   };
+  add("align", swell::align::describe_command);
   add("minisweep", swell::minisweep::describe_command);
   add("solve", swell::solve::describe_command);
   add("transport", swell::transport::describe_command);
+  add("wavebench", swell::wavebench::describe_command);
   ExitStatus status = kDone;
   try {
     parser.parse(argc, argv);

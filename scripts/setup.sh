@@ -3,10 +3,10 @@
 set -euo pipefail
 
 packages=(
-  ccache clang-19 cmake g++ gmsh libboost-context-dev libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev libcli11-dev
-  libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhdf5-dev libhwy-dev libisl-dev libmetis-dev libomp-19-dev
-  libopenmpi-dev libpugixml-dev librapidcheck-dev libtomlplusplus-dev llvm-19-dev make ninja-build nlohmann-json3-dev
-  openmpi-bin pkg-config zlib1g-dev
+  ccache clang-19 cmake emboss-test g++ gmsh libboost-context-dev libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev
+  libcli11-dev libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhdf5-dev libhts-dev libhwy-dev libisl-dev
+  libmetis-dev libomp-19-dev libopenmpi-dev libparasail-dev libpugixml-dev librapidcheck-dev libtomlplusplus-dev
+  libwfa2-dev llvm-19-dev make minimap2 ninja-build nlohmann-json3-dev openmpi-bin pkg-config samtools zlib1g-dev
 )
 if [[ ${1:-} == lint ]]; then packages+=(clang-format-19 clang-tidy-19 git); fi
 

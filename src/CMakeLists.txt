@@ -2,6 +2,11 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 add_library(swell STATIC
+  align/box_sweep.cpp
+  align/letters.cpp
+  align/one_pair.cpp
+  align/schedule.cpp
+  align/tables.cpp
   core/buffer.cpp
   core/graph.cpp
   core/reproducible_sum.cpp

@@ -106,7 +106,7 @@ struct Packer {
       add(columns[k], matrix.values[k]);
     }
     if (entry < length) refuse_pattern();
-    while (entry < longest) add(row, 0);
+    for (long left = longest - entry; left > 0; --left) add(row, 0);
     *value = diagonal;
   }
 };

@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
+find_library(PARASAIL_LIBRARY parasail REQUIRED)
 
 swell_emulate(emulated_kernels ${PROJECT_SOURCE_DIR}/apps/minisweep/sweep.cu ${PROJECT_SOURCE_DIR}/apps/transport/grid_sweep.cu
   ${PROJECT_SOURCE_DIR}/apps/transport/mesh_sweep.cu)
@@ -10,10 +11,14 @@ target_link_libraries(emulated_kernels PUBLIC swell_app_common)
 add_executable(swell_emulated)
 target_link_libraries(swell_emulated PRIVATE swell_commands emulated_kernels)
 
-add_executable(app_tests device_test.cpp eigen_test.cpp mesh_test.cpp minisweep_test.cpp solve_test.cpp
+add_executable(app_tests align_test.cpp device_test.cpp eigen_test.cpp mesh_test.cpp minisweep_test.cpp solve_test.cpp
   transport_files_test.cpp transport_test.cpp)
+if(SWELL_BUILD_COMPILER)
+  target_sources(app_tests PRIVATE wavebench_test.cpp)
+endif()
 target_link_libraries(app_tests PRIVATE
-  swell_app_kernels swell_minisweep swell_transport swell_test_support GTest::gmock GTest::gtest_main Eigen3::Eigen HDF5::HDF5 pugixml::pugixml)
+  swell_app_kernels swell_minisweep swell_transport swell_test_support GTest::gmock GTest::gtest_main Eigen3::Eigen HDF5::HDF5 pugixml::pugixml
+  ${PARASAIL_LIBRARY})
 target_compile_definitions(app_tests PRIVATE 
   SWELL_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" SWELL_EMULATED="$<TARGET_FILE:swell_emulated>")
 if(SWELL_HAS_MPI)

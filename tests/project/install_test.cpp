@@ -84,7 +84,7 @@ target_link_libraries(stencil PRIVATE Swell::mpi)
 )");
   succeed({CMAKE, "-B", "out", "-DCMAKE_PREFIX_PATH=" + prefix});
   succeed({CMAKE, "--build", "out"});
-  succeed({SWELL_SOURCE_FOLDER "/tests/mpi/launch", "2", "out/stencil", "8", "2", "2"});
+  succeed({std::string(SWELL_SOURCE_FOLDER) + "/tests/mpi/launch", "2", "out/stencil", "8", "2", "2"});
 }
 #endif
 

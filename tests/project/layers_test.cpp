@@ -49,6 +49,8 @@ TEST(Layers, OfTheLibrary) {
                          {"inspect.h", {}},
                          {"sparse", {"core", "plan", "cpu"}},
                          {"eigen.hpp", {"sparse"}},
+                         {"align", {"core", "plan", "cpu"}},
+                         {"align.hpp", {"align", "cpu"}},
                          {"core", {}},
                          {"machine", {}},
                          {"plan", {"abi.h", "core", "machine", "omp.h"}},
@@ -67,9 +69,11 @@ TEST(Layers, OfTheApplications) {
                  {{"common", {"core", "cuda", "machine", "mpi", "sparse", "io"}},
                   {"minisweep", {"core", "mpi", "swell.hpp", "io", "common"}},
                   {"transport", {"core", "cuda", "mpi", "sparse", "swell.hpp", "io", "common"}},
+                  {"align", {"align.hpp", "io", "common"}},
+                  {"wavebench", {"machine", "io", "common"}},
                   {"solve", {"sparse", "io", "common"}},
                   {"no_cuda.cpp", {"minisweep", "transport"}},
-                  {"main.cpp", {"io", "minisweep", "solve", "transport"}}},
+                  {"main.cpp", {"io", "align", "minisweep", "solve", "transport", "wavebench"}}},
                  guarded);
 }
 

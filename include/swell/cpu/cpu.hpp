@@ -21,7 +21,7 @@ inline constexpr bool kWritesReals<View<T, N, Layout>> = !std::is_const_v<T>;
 
 /// What a recurrence along the row typically takes, in cycles, since a body's operations cannot be counted.
 template <class... Operand>
-inline constexpr long kLatency = (kWritesReals<Operand> || ...) ? 14 : 4;
+inline constexpr long kLatency = (kWritesReals<Operand> || ...) ? 14 : 4;  // NOLINT(misc-redundant-expression)
 
 template <int N>
 bool worth_planning(const Place<N>& extent, long cost, long latency) {

@@ -1,0 +1,144 @@
+/// One pair on all lanes. Strips hold the query, and the target passes from lane to lane and from pass to pass:
+///
+///     lane 0   0 1 2 3 4 . .        the tile that each lane has at each step
+///     lane 1   . 0 1 2 3 4 .
+///     lane 2   . . 0 1 2 3 4
+///
+/// A lane computes rubbish before its first tile and after its last, which nothing reads.
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "swell/align/engine.hpp"
+#include "swell/cpu/narrow.hpp"
+
+namespace swell::align::detail {
+
+template <class T>
+class LongSweep {
+ public:
+  explicit LongSweep(const LongPair& pair) : pair_(pair) {
+    for (long j = 0; j < box_.columns(); ++j) between_[j] = border(0, j + 1);
+    std::ranges::transform(box_.target, target_.begin(), [&](char letter) { return letters_.target_code(letter); });
+  }
+
+  bool run() {
+    std::vector<std::unique_ptr<Pass>> passes(pair_.passes);
+    std::vector<long> bests(pair_.passes, kNever);
+    const long steps = tiles_ + kLanes - 1;
+    pair_.pipeline(steps, [&](long number, long first, long end) {
+      if (overflows_) return;
+      if (first == 0) passes[number] = std::make_unique<Pass>(*this, number);
+      for (long step = first; step < end; ++step) passes[number]->take(step);
+      bests[number] = passes[number]->best(end);
+      if (box_.start.mode == Mode::kLocal && bests[number] > pair_.range.highest) overflows_ = true;
+      if (end == steps) passes[number].reset();
+    });
+    pair_.outflow.best = std::ranges::max(bests);
+    return !overflows_;
+  }
+
+ private:
+  using V = Narrow<T>;
+  static constexpr long kLanes = V::kLanes, kLeast = std::numeric_limits<T>::min(),
+                        kGreatest = std::numeric_limits<T>::max();
+
+  class Pass {
+   public:
+    Pass(LongSweep& sweep, long number) : sweep_(sweep), first_row_(number * kLanes * pair_.held) {
+      const Box& box = pair_.box;
+      for (long lane = 0; lane < kLanes; ++lane) {
+        for (long k = 0, i = first_row_ + lane * pair_.held; k < pair_.held && i < box.rows(); ++k, ++i)
+          query_[k].v[lane] = sweep.letters_.query_code(box.query[i]);
+      }
+      if (box.end.mode != Mode::kSemiGlobal) return;
+      held_caps_.assign(pair_.held, V::all(kLeast)), passing_caps_.assign(pair_.tile, V::all(kGreatest));
+      if (const long last = box.rows() - 1 - first_row_; last >= 0 && last < kLanes * pair_.held)
+        held_caps_[last % pair_.held].v[last / pair_.held] = kGreatest;
+    }
+
+    void take(long step) {
+      const long tile = pair_.tile, last_tile = sweep_.tiles_ - 1;
+      const Face<T>* const in = &sweep_.between_[std::min(step, last_tile) * tile];
+      const std::uint8_t* const codes = &sweep_.target_[std::min(step, last_tile) * tile];
+      for (long at = 0; at < tile; ++at) {
+        const Face<T> face = step <= last_tile ? in[at] : Face<T>{};
+        passing_[at].score.shift_in(face.score), passing_[at].gap.shift_in(face.gap), target_[at].shift_in(codes[at]);
+      }
+      if (step < kLanes) start_lane(step);
+      const long stop = step < last_tile ? tile : pair_.box.columns() - last_tile * tile;
+      run_strips(0, stop);
+      if (step >= last_tile) finish_lane(step - last_tile);
+      if (stop < tile) run_strips(stop, tile);
+      if (step < kLanes - 1) return;
+      Face<T>* const out = &sweep_.between_[(step - kLanes + 1) * tile];
+      for (long at = 0; at < tile; ++at) out[at] = {passing_[at].score.v[kLanes - 1], passing_[at].gap.v[kLanes - 1]};
+    }
+
+    // So far.
+    [[nodiscard]] long best(long steps) const {
+      long best = finished_;
+      for (long lane = std::max(steps - sweep_.tiles_ + 1, 0L); lane < std::min(steps, kLanes); ++lane)
+        best = max(best, best_.v[lane]);
+      return best == kLeast ? kNever : best - pair_.range.zero;
+    }
+
+   private:
+    void start_lane(long lane) {
+      const long first = first_row_ + lane * pair_.held;
+      corner_.v[lane] = sweep_.border(first, 0).score, best_.v[lane] = kLeast;
+      for (long k = 0; k < pair_.held; ++k) {
+        const Face<T> face = sweep_.border(first + k + 1, 0);
+        held_[k].score.v[lane] = face.score, held_[k].gap.v[lane] = face.gap;
+      }
+    }
+
+    void finish_lane(long lane) {
+      finished_ = max(finished_, best_.v[lane]);
+      const long zero = pair_.range.zero;
+      for (long k = 0, i = first_row_ + lane * pair_.held + 1; k < pair_.held && i <= pair_.box.rows(); ++k, ++i)
+        pair_.outflow.faces[i] = {held_[k].score.v[lane] - zero, held_[k].gap.v[lane] - zero};
+    }
+
+    void run_strips(long first, long end) {
+      V corner = std::exchange(corner_, passing_[end - 1].score);
+      for (long k = 0; k < pair_.held; k += kHeld) {
+        const V next = held_[k + kHeld - 1].score;
+        with_lane_letters(sweep_.letters_, &query_[k], &target_[first], true, [&](const auto& letters) {
+          const auto run = [&](auto watch) {
+            run_strip(costs_, &held_[k], corner, &passing_[first], end - first, letters, watch);
+            best_ = watch.best;
+          };
+          held_caps_.empty() ? run(Best<V>{best_}) : run(BestEnd<V>{best_, &held_caps_[k], passing_caps_.data()});
+        });
+        corner = next;
+      }
+    }
+
+    LongSweep& sweep_;
+    const LongPair& pair_ = sweep_.pair_;
+    long first_row_, finished_ = kLeast;
+    Costs<V> costs_ = costs_of<V, T>(pair_.scoring, pair_.box.start.mode, pair_.range);
+    V corner_{}, best_{};
+    std::vector<Face<V>> held_ = std::vector<Face<V>>(pair_.held), passing_ = std::vector<Face<V>>(pair_.tile);
+    std::vector<V> query_ = std::vector(pair_.held, V::all(Letters::kQueryPadding)),
+                   target_ = std::vector<V>(pair_.tile);
+    std::vector<V> held_caps_, passing_caps_;
+  };
+
+  [[nodiscard]] Face<T> border(long i, long j) const {
+    const long score = pair_.range.zero + box_.border(pair_.scoring, i, j);
+    return {static_cast<T>(score), static_cast<T>(score - pair_.scoring.open - pair_.scoring.extend)};
+  }
+
+  const LongPair& pair_;
+  const Box& box_ = pair_.box;
+  const Letters& letters_ = pair_.scoring.letters;
+  long tiles_ = divide_up(box_.columns(), pair_.tile);
+  std::vector<Face<T>> between_ = std::vector<Face<T>>(tiles_ * pair_.tile);  // What each pass leaves for the next.
+  std::vector<std::uint8_t> target_ = std::vector<std::uint8_t>(tiles_ * pair_.tile);
+  std::atomic<bool> overflows_{false};  // Only saves work; the team's end orders it.
+};
+
+}  // namespace swell::align::detail

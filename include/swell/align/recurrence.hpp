@@ -1,0 +1,100 @@
+/// Gotoh's recurrence, for numbers and for lanes, and the strip of cells that every vector sweep is made of.
+#pragma once
+
+#include <limits>
+
+#include "swell/align/terms.hpp"
+#include "swell/core/math.hpp"
+
+namespace swell::align::detail {
+
+/// What a cell hands to the next along one axis: its score, and the best with which a gap reaches that next one.
+template <class V>
+struct Face {
+  V score, gap;
+};
+
+template <class V>
+struct Costs {
+  V first, extend;  ///< Of a gap's first letter, and of each later one.
+  V floor;          ///< Zero, if a path may begin anywhere.
+};
+
+/// `paired` is the score of the cell before on the diagonal, plus that of the two letters.
+template <class V>
+constexpr V relax(const Costs<V>& costs, V paired, Face<V>& held, Face<V>& passing) {
+  const V score = max(max(max(paired, costs.floor), held.gap), passing.gap), opened = score - costs.first;
+  held = {score, max(held.gap - costs.extend, opened)};
+  passing = {score, max(passing.gap - costs.extend, opened)};
+  return score;
+}
+
+/// The letters of a strip, whose faces stay in registers.
+inline constexpr int kHeld = 8;
+
+/// Takes `count` letters of one sequence past kHeld of the other. `letters(k, at)` scores two, and `watch` sees each
+/// cell's score. `corner` is the score before both.
+template <class V, class Watch>
+[[gnu::flatten, gnu::noinline]] void run_strip(const Costs<V>& given, Face<V>* held, V corner, Face<V>* passing,
+                                               long count, const auto letters, Watch& watched) {
+  const Costs<V> costs = given;
+  Watch watch = watched;
+  Face<V> own[kHeld];
+#pragma GCC unroll 8
+  for (int k = 0; k < kHeld; ++k) own[k] = held[k];
+  for (long at = 0; at < count; ++at) {
+    Face<V> face = passing[at];
+    V diagonal = corner;
+    corner = face.score;
+#pragma GCC unroll 8
+    for (int k = 0; k < kHeld; ++k) {
+      const V paired = diagonal + letters(k, at);
+      diagonal = own[k].score;
+      watch.cell(k, at, relax(costs, paired, own[k], face));
+    }
+    passing[at] = face;
+    watch.end_step(at);
+  }
+#pragma GCC unroll 8
+  for (int k = 0; k < kHeld; ++k) held[k] = own[k];
+  watched = watch;
+}
+
+template <class V>
+struct Best {
+  V best;
+  void cell(int /*k*/, long /*at*/, V score) { best = max(best, score); }
+  void end_step(long /*at*/) {}
+};
+
+/// The best of the cells at which a path may end. Their caps are the greatest value, and all others the least.
+template <class V>
+struct BestEnd {
+  V best;
+  const V *held_caps, *passing_caps;
+  V of_step = best;
+  void cell(int k, long /*at*/, V score) {
+    of_step = k == 0 ? min(score, *held_caps) : max(of_step, min(score, held_caps[k]));
+  }
+  void end_step(long at) { best = max(best, min(of_step, passing_caps[at])); }
+};
+
+/// Scores the codes on each lane.
+template <class V>
+void with_lane_letters(const Letters& letters, const V* held, const V* passing, bool holds_query, const auto& use) {
+  if (!letters.is_table()) {
+    return use([=, match = V::all(letters.highest()), mismatch = V::all(letters.lowest())](int k, long at) {
+      return V{held[k].v == passing[at].v ? match.v : mismatch.v};
+    });
+  }
+  use([=, table = letters.row(0)](int k, long at) {
+    const V &query = holds_query ? held[k] : passing[at], &target = holds_query ? passing[at] : held[k];
+    V scores{};
+#pragma GCC unroll 1
+    for (int lane = 0; lane < V::kLanes; ++lane)
+      scores.v[lane] = table[query.v[lane] * Letters::kCodes + target.v[lane]];
+    return scores;
+  });
+}
+
+}  // namespace swell::align::detail

@@ -1,0 +1,141 @@
+#include "align/one_pair.hpp"
+
+namespace swell::align::detail {
+namespace {
+
+Box with_band(Box box, long band) {
+  const long lead = box.columns() - box.rows();
+  band = std::min(band, box.rows() + box.columns());
+  box.low = std::min(lead, 0L) - band, box.high = std::max(lead, 0L) + band;
+  return box;
+}
+
+// The best path within a band bounds the whole score from below, and a path that strays far pays for gaps both ways. So
+// a narrow band shows which one must hold the best global path.
+Box narrowed(const BoxSweeper& sweeper, const Box& box) {
+  const Scoring& scoring = sweeper.scoring;
+  const long gain = scoring.letters.highest(), loss = gain + 2 * scoring.extend;
+  const long ceiling = gain * std::min(box.rows(), box.columns()) - 2 * scoring.open -
+                       scoring.extend * std::abs(box.rows() - box.columns());
+  const double whole = sweeper.cost(box) / sweeper.workers();
+  for (long band = 16; loss > 0 && sweeper.cost(with_band(box, band)) < whole / 8; band *= 4) {
+    const Box enough =
+        with_band(box, std::max(ceiling - sweeper.sweep(with_band(box, band)).faces.back().score, 0L) / loss + 1);
+    if (sweeper.cost(enough) < whole) return enough;
+  }
+  return box;
+}
+
+// After Myers and Miller. The target's middle letter is paired or deleted, or the path lies to one side of it; a sweep
+// from each end tells which.
+class Tracer {
+ public:
+  Tracer(const BoxSweeper& sweeper, const Box& whole) : sweeper_(sweeper), whole_(whole) {}
+
+  Alignment run() {
+    path_.score = trace(whole_);
+    return std::move(path_);
+  }
+
+ private:
+  struct Crossing {
+    long score = kNever, row = 0;
+    char operation = 0;
+  };
+
+  long trace(const Box& box) {
+    constexpr long kSmall = 100 * 100;
+    if (box.columns() < 2 || box.rows() * box.columns() < kSmall) return trace_whole(box);
+    const long middle = box.columns() / 2;
+    const auto [left, right, crossing] = compare_sides(box, middle);
+    const Box before = part(box, 0, box.rows(), 0, middle), after = part(box, 0, box.rows(), middle + 1, box.columns());
+    if (std::max(left, right) >= crossing.score) return trace(left >= right ? before : after);
+    const Terminal inner{Mode::kGlobal, crossing.operation == 'D'};
+    Box first = part(box, 0, crossing.row, 0, middle),
+        second = part(box, crossing.row + !inner.joins, box.rows(), middle + 1, box.columns());
+    first.end = second.start = inner;
+    trace(first);
+    append(path_.cigar, crossing.operation, 1);
+    trace(second);
+    return crossing.score;
+  }
+
+  static Box part(const Box& box, long first_row, long end_row, long first_column, long end_column) {
+    const long shift = first_column - first_row;
+    return {box.query.substr(first_row, end_row - first_row),
+            box.target.substr(first_column, end_column - first_column),
+            box.start,
+            box.end,
+            box.low - shift,
+            box.high - shift};
+  }
+
+  [[nodiscard]] std::tuple<long, long, Crossing> compare_sides(const Box& box, long middle) const {
+    const long rows = box.rows(), lead = box.columns() - rows;
+    const std::string query(box.query.rbegin(), box.query.rend()),
+        target(box.target.rbegin(), box.target.rend() - middle - 1);
+    const Outflow left = sweeper_.sweep(part(box, 0, rows, 0, middle)),
+                  right = sweeper_.sweep({query, target, box.end, box.start, lead - box.high, lead - box.low});
+    Crossing best;
+    const char letter = box.target[middle];
+    for (long i = 0; i <= rows; ++i) {
+      if (i < rows) {
+        const long paired =
+            left.faces[i].score + scoring_.letters.score(box.query[i], letter) + right.faces[rows - i - 1].score;
+        if (paired > best.score) best = {paired, i, scoring_.letters.are_same(box.query[i], letter) ? '=' : 'X'};
+      }
+      // Both sides have opened the gap, and have paid for the letter.
+      const long deleted = left.faces[i].gap + right.faces[rows - i].gap + scoring_.open + scoring_.extend;
+      if (deleted > best.score) best = {deleted, i, 'D'};
+    }
+    return {box.end.mode == Mode::kGlobal ? kNever : left.best, box.start.mode == Mode::kGlobal ? kNever : right.best,
+            best};
+  }
+
+  long trace_whole(const Box& box) {
+    const long rows = box.rows(), columns = box.columns();
+    scores_.assign((rows + 1) * (columns + 1), kNever);
+    (void)sweeper_.sweep_cells(box, scores_.data());
+    const auto at = [&](long i, long j) { return scores_[j * (rows + 1) + i]; };
+    const auto ending = [&](long i, long j) {
+      return at(i, j) - (box.end.joins ? (columns - j) * scoring_.extend : 0);
+    };
+    long end_row = rows, end_column = columns;
+    for (long i = rows; i >= (box.end.mode == Mode::kLocal ? 0 : rows); --i) {
+      for (long j = columns; j >= 0 && (box.end.mode != Mode::kGlobal || box.end.joins); --j) {
+        if (ending(i, j) >= ending(end_row, end_column)) end_row = i, end_column = j;
+      }
+    }
+    const Alignment own = trace_back(box, scoring_, at, end_row, end_column);
+    const long first_row = box.query.data() - whole_.query.data(),
+               first_column = box.target.data() - whole_.target.data();
+    if (path_.cigar.empty())
+      path_.query_begin = first_row + own.query_begin, path_.target_begin = first_column + own.target_begin;
+    for (const Run& run : own.cigar) append(path_.cigar, run.operation, run.length);
+    if (box.end.joins) append(path_.cigar, 'D', columns - end_column);
+    path_.query_end = first_row + end_row, path_.target_end = first_column + end_column;
+    return own.score;
+  }
+
+  const BoxSweeper& sweeper_;
+  const Scoring& scoring_ = sweeper_.scoring;
+  const Box& whole_;
+  Alignment path_;
+  std::vector<long> scores_;
+};
+
+}  // namespace
+
+Box box_of(const Pair& pair, const Options& options) {
+  const Box box{pair.query, pair.target, {options.mode}, {options.mode}};
+  return options.band ? with_band(box, *options.band) : box;
+}
+
+Alignment align_box(const BoxSweeper& sweeper, Box box, bool traces) {
+  if (box.end.mode == Mode::kGlobal && !box.is_banded()) box = narrowed(sweeper, box);
+  if (traces) return Tracer(sweeper, box).run();
+  const Outflow outflow = sweeper.sweep(box);
+  return {box.end.mode == Mode::kGlobal ? outflow.faces.back().score : outflow.best};
+}
+
+}  // namespace swell::align::detail
