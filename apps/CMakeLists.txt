@@ -47,9 +47,12 @@ swell_add_variants(swell_transport transport/mesh_sweep.cpp)
 add_library(swell_solve STATIC solve/gmres.cpp solve/input.cpp solve/methods.cpp)
 target_link_libraries(swell_solve PUBLIC swell_app_common swell_io PRIVATE Eigen3::Eigen)
 
-add_library(swell_align STATIC align/formats.cpp align/search.cpp align/statistics.cpp)
-target_link_libraries(swell_align PUBLIC swell_app_common swell_io PRIVATE Boost::headers)
+add_library(swell_align STATIC align/device.cpp)
+target_link_libraries(swell_align PUBLIC swell_app_common)
 swell_add_variants(swell_align align/lanes.cpp)
+
+add_library(swell_align_files STATIC align/formats.cpp align/search.cpp align/statistics.cpp)
+target_link_libraries(swell_align_files PUBLIC swell_align swell_io PRIVATE Boost::headers)
 
 add_subdirectory(wavebench)
 
@@ -57,10 +60,10 @@ add_subdirectory(wavebench)
 add_library(swell_commands OBJECT main.cpp align/command.cpp minisweep/command.cpp solve/command.cpp transport/command.cpp)
 target_compile_definitions(swell_commands PRIVATE SWELL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(swell_commands
-  PUBLIC swell_align swell_minisweep swell_solve swell_transport swell_wavebench PRIVATE CLI11::CLI11)
+  PUBLIC swell_align_files swell_minisweep swell_solve swell_transport swell_wavebench PRIVATE CLI11::CLI11)
 
 if(CMAKE_CUDA_COMPILER)
-  add_library(swell_app_kernels OBJECT minisweep/sweep.cu transport/grid_sweep.cu transport/mesh_sweep.cu)
+  add_library(swell_app_kernels OBJECT align/device.cu minisweep/sweep.cu transport/grid_sweep.cu transport/mesh_sweep.cu)
 else()
   add_library(swell_app_kernels OBJECT no_cuda.cpp)
 endif()

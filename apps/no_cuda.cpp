@@ -1,9 +1,12 @@
 // In place of the applications' kernels, where Swell is built without CUDA. Asking for the device throws.
+#include "align/device.hpp"
 #include "minisweep/sweep.hpp"
 #include "transport/grid_sweep.hpp"
 #include "transport/mesh_sweep.hpp"
 
 namespace swell {
+
+void align::sweep_tiles(const Cuda& cuda, const ResidentPlan& /*plan*/, const Tiles& /*tiles*/) { cuda.wait(); }
 
 void minisweep::sweep_device(const Cuda& cuda, const Problem& /*problem*/, const Fields& /*fields*/) { cuda.wait(); }
 

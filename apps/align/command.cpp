@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "align/formats.hpp"
+#include "common/memory.hpp"
 #include "io/error.hpp"
 #include "io/score_table.hpp"
 
@@ -14,7 +15,7 @@ const std::vector<std::string> kModes = {"local", "global", "semi-global"},
                                kFormats = {"score", "paf", "sam", "blast", "pretty"};
 
 struct Request {
-  std::string queries, targets, table, mode = "local", format = "score";
+  std::string queries, targets, table, device, mode = "local", format = "score";
   long match = 2, mismatch = -3;
   Search search;
 };
@@ -67,11 +68,12 @@ class Stream {
 
   // Returns the place of its first target.
   std::size_t read_chunk() {
-    constexpr std::size_t kPairs = 1 << 14, kLetters = 1 << 26;
+    constexpr std::size_t kLetters = 1 << 26;
+    const std::size_t pairs = search_.is_on_device ? 1 << 18 : 1 << 14;
     queries_.clear();
     if (!holds_targets()) targets_.clear(), partners_ = 0;
     const std::size_t first = partners_, each = search_.is_paired ? 1 : std::max<std::size_t>(targets_.size(), 1);
-    for (std::size_t letters = 0; queries_.size() * each < kPairs && letters < kLetters;) {
+    for (std::size_t letters = 0; queries_.size() * each < pairs && letters < kLetters;) {
       auto record = query_file_.next();
       if (!record) break;
       Query& query = queries_.emplace_back(Query{std::move(*record)});
@@ -108,6 +110,9 @@ void run(const Request& request) {
   options.mode = static_cast<Mode>(std::ranges::find(kModes, request.mode) - kModes.begin());
   Report report{static_cast<Format>(std::ranges::find(kFormats, request.format) - kFormats.begin()),
                 options.scoring.letters};
+  search.is_on_device = request.device == "cuda";
+  if (search.is_on_device && options.band) throw io::InputError("--band is for --device cpu");
+  if (search.is_on_device) app::require_device(0, {});
   options.traces = report.format != Format::kScore;
   if (report.format == Format::kBlast) {
     if (options.mode != Mode::kLocal)
@@ -147,6 +152,7 @@ app::Action describe_command(CLI::App& command) {
   command.add_option("--mode", request->mode, "semi-global fits the whole query into the target")
       ->transform(CLI::IsMember(kModes, CLI::ignore_case));
   command.add_option("--format", request->format)->transform(CLI::IsMember(kFormats, CLI::ignore_case));
+  app::add_device_option(command, request->device);
   return [request](const Communicator& ranks) {
     app::as_one_process(ranks, [&] { run(*request); });
     return app::kDone;

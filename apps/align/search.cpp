@@ -2,26 +2,29 @@
 
 #include <algorithm>
 
+#include "align/device.hpp"
 #include "align/lanes.hpp"
 
 namespace swell::align {
 namespace {
 
-std::vector<Alignment> align_hits(std::span<const Hit> hits, Options options, bool traces) {
+std::vector<Alignment> align_hits(std::span<const Hit> hits, const Search& search, bool traces) {
   std::vector<Pair> pairs(hits.size());
   std::ranges::transform(hits, pairs.begin(), &Hit::pair);
+  if (search.is_on_device && !traces) return DeviceSearch({}, pairs, search.options).run();
+  Options options = search.options;
   options.traces = traces;
   return align_here(pairs, options);
 }
 
-void fill(std::vector<Hit>& hits, const Options& options, bool traces) {
-  std::vector<Alignment> found = align_hits(hits, options, traces);
+void fill(std::vector<Hit>& hits, const Search& search, bool traces) {
+  std::vector<Alignment> found = align_hits(hits, search, traces);
   for (std::size_t k = 0; k < hits.size(); ++k) hits[k].alignment = std::move(found[k]);
 }
 
-void try_other_strand(std::vector<Hit>& hits, const Options& options) {
+void try_other_strand(std::vector<Hit>& hits, const Search& search) {
   for (Hit& hit : hits) hit.is_reversed = true;
-  const std::vector<Alignment> found = align_hits(hits, options, false);
+  const std::vector<Alignment> found = align_hits(hits, search, false);
   for (std::size_t k = 0; k < hits.size(); ++k) {
     hits[k].is_reversed = found[k].score > hits[k].alignment.score;
     if (hits[k].is_reversed) hits[k].alignment = found[k];
@@ -65,12 +68,13 @@ std::vector<Hit> find_hits(const Search& search, std::span<const Query> queries,
       hits.push_back({&queries[k], &target});
   }
   // Only what is kept is traced.
-  const bool chooses = search.has_both_strands || search.top > 0 || search.least_score > LONG_MIN;
-  fill(hits, search.options, search.options.traces && !chooses);
-  if (search.has_both_strands) try_other_strand(hits, search.options);
+  const bool chooses =
+      search.is_on_device || search.has_both_strands || search.top > 0 || search.least_score > LONG_MIN;
+  fill(hits, search, search.options.traces && !chooses);
+  if (search.has_both_strands) try_other_strand(hits, search);
   std::erase_if(hits, [&](const Hit& hit) { return hit.alignment.score < search.least_score; });
   if (search.top > 0) hits = best_of_each_query(hits, search.top);
-  if (search.options.traces && chooses) fill(hits, search.options, true);
+  if (search.options.traces && chooses) fill(hits, search, true);
   return hits;
 }
 

@@ -11,7 +11,8 @@ namespace swell::align {
 struct Search {
   Options options;
   bool is_paired = false, has_both_strands = false;
-  long top = 0;  ///< 0 keeps all, in the order of the targets.
+  bool is_on_device = false;  ///< For the scores; paths are traced on the host.
+  long top = 0;               ///< 0 keeps all, in the order of the targets.
   long least_score = LONG_MIN;
 };
 

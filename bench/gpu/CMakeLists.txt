@@ -3,13 +3,13 @@ set(examples ../../examples/trellis)
 # The kit runs on another machine, so it assumes no instruction set, and no MPI.
 set(portable -O3 -ffp-contract=off)
 swell_object(on_cpu on_cpu ../loops.c ${portable} -DKERNELS=directive_kernels)
-add_library(gpu_bench_host OBJECT cells.cpp faces.cpp main.cpp ../loops.c ../problem.cpp
+add_library(gpu_bench_host OBJECT cells.cpp faces.cpp main.cpp search.cpp ../loops.c ../problem.cpp
   ${PROJECT_SOURCE_DIR}/src/mpi/absent.cpp)
 target_include_directories(gpu_bench_host PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_options(gpu_bench_host INTERFACE LINKER:--as-needed)
 target_compile_definitions(gpu_bench_host PRIVATE KERNELS=serial_kernels)
 target_compile_options(gpu_bench_host PRIVATE ${portable} -Wno-unknown-pragmas)
-target_link_libraries(gpu_bench_host PUBLIC swell_minisweep CLI11::CLI11)
+target_link_libraries(gpu_bench_host PUBLIC swell_align swell_minisweep CLI11::CLI11)
 add_custom_target(gpu_bench_on_cpu DEPENDS ${on_cpu})
 
 # `kernels` makes an object library of CUDA sources.
@@ -52,7 +52,7 @@ block()
   set(SWELL_OBJECT_ENVIRONMENT SWELL_NVCC='${PROJECT_SOURCE_DIR}/tests/cuda/emulation/nvcc')
   add_kit(emulated-kit swell_emulate swell_emulation emulated_kernels emulated_tests)
 endblock()
-add_test(NAME emulated.gpu_check COMMAND ${PROJECT_BINARY_DIR}/emulated-kit/run 2 --side 70 --cube 3 --pairs 3 --rounds 2)
+add_test(NAME emulated.gpu_check COMMAND ${PROJECT_BINARY_DIR}/emulated-kit/run 2 --side 70 --cube 3 --pairs 3 --targets 40 --rounds 2)
 set_tests_properties(emulated.gpu_check PROPERTIES ENVIRONMENT GTEST_FILTER=Cells.InTwo*)
 
 function(add_cuda_objects target)

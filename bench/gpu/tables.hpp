@@ -14,6 +14,7 @@ namespace bench {
 extern swell::Cuda library_executor;
 
 void print_cells(int side, int rounds);
+void print_search(long targets, int rounds);
 void print_minisweep(long side, long energies, int rounds);
 
 /// The least time of some rounds, until the device is idle.

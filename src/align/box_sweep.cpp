@@ -36,6 +36,14 @@ void run_passes(const Engine& engine, int workers, long passes, long steps, long
   engine.run({.threads = workers}, make_plan(Graph({starts, needs}, Rows::kLower), options), run);
 }
 
+long width_of(const Box& box) { return std::min(box.columns(), box.high - box.low); }
+
+// A pass over a band takes a rectangle, which a low one fits better.
+long most_held(const Box& box, long lanes) {
+  constexpr long kFitsInCache = 1024;
+  return box.is_loose ? std::min(round_up(width_of(box) / (12 * lanes) + 1, kHeld), kFitsInCache) : kFitsInCache;
+}
+
 double cells_in_band(const Box& box) {
   return static_cast<double>(box.columns()) * static_cast<double>(std::min(box.rows(), box.high - box.low) + 1);
 }
@@ -53,7 +61,7 @@ std::optional<Range> range_of(const Scoring& scoring, Mode start, long rows, lon
   constexpr long kLeastMatches = 8;
   const long matches = std::min({rows, columns, start == Mode::kLocal ? kLeastMatches : rows});
   if (std::max(loss, gain) > greatest || highest < gain * matches) return std::nullopt;
-  return Range{bytes, zero, highest};
+  return Range{bytes, zero, zero - deepest, highest};
 }
 
 double lane_cost(const Scoring& scoring, long lanes) {
@@ -66,17 +74,19 @@ BoxSweeper::BoxSweeper(const Engine& engine, const Scoring& with, const Cpu& cpu
 double BoxSweeper::cost_on_lanes(const Box& box) const {
   constexpr long kShifting = 6, kSetUp = 1000;
   const long lanes = engine_.vector_bytes / (range_of(scoring, box.start.mode, box.rows(), box.columns(), 2) ? 2 : 4);
-  if (box.is_banded() || box.query.empty() || box.target.empty()) return HUGE_VAL;
-  return kSetUp + lane_cost(scoring, lanes) *
-                      static_cast<double>(round_up(divide_up(box.rows(), lanes), kHeld) + kShifting) *
-                      static_cast<double>(box.columns() + lanes * tile_of(box.columns(), lanes));
+  if ((box.is_banded() && !box.is_loose) || box.query.empty() || box.target.empty()) return HUGE_VAL;
+  const long most = most_held(box, lanes), held = round_up(divide_up(box.rows(), lanes), kHeld);
+  const long steps = std::min(box.columns(), width_of(box) + lanes * most) + lanes * tile_of(width_of(box), lanes);
+  return kSetUp + (lane_cost(scoring, lanes) * static_cast<double>(held) +
+                   static_cast<double>(kShifting * divide_up(held, most))) *
+                      static_cast<double>(steps);
 }
 
 double BoxSweeper::cost(const Box& box) const { return std::min(cost_on_lanes(box), cells_in_band(box)); }
 
 Outflow BoxSweeper::sweep(const Box& box) const {
   if (cells_in_band(box) <= cost_on_lanes(box)) return sweep_cells(box, nullptr);
-  Outflow outflow{std::vector<Face<long>>(box.rows() + 1)};
+  Outflow outflow{std::vector(box.rows() + 1, Face<long>{kNever, kNever})};
   // A sweep that outgrows its integers stops there, which is early for sequences that are alike.
   for (int bytes = box.rows() >= engine_.vector_bytes * kHeld ? 1 : 2; !sweep_lanes(box, bytes, outflow);) bytes *= 2;
   outflow.faces[0] = {box.border(scoring, 0, box.columns()), box.start.mode == Mode::kGlobal
@@ -87,12 +97,15 @@ Outflow BoxSweeper::sweep(const Box& box) const {
 }
 
 bool BoxSweeper::sweep_lanes(const Box& box, int bytes, Outflow& outflow) const {
-  // The held faces of a pass fit in a second-level cache. A thread is worth its start only for so many cells.
-  constexpr long kMostHeld = 1024, kLeastShare = 1 << 20;
-  const long lanes = engine_.vector_bytes / bytes, tile = tile_of(box.columns(), lanes);
+  // A thread is worth its start only for so many cells.
+  constexpr long kLeastShare = 1 << 20;
+  const long lanes = engine_.vector_bytes / bytes, tile = tile_of(width_of(box), lanes);
   const long workers =
-      std::clamp<long>(std::min({box.rows() / (lanes * kHeld), box.rows() * box.columns() / kLeastShare}), 1, workers_);
-  const long passes = round_up(divide_up(box.rows(), lanes * kMostHeld), workers);
+      box.is_loose
+          ? 1
+          : std::clamp<long>(std::min({box.rows() / (lanes * kHeld), box.rows() * box.columns() / kLeastShare}), 1,
+                             workers_);
+  const long passes = round_up(divide_up(box.rows(), lanes * most_held(box, lanes)), workers);
   const long held = round_up(divide_up(box.rows(), lanes * passes), kHeld);
   const auto range = range_of(scoring, box.start.mode, passes * lanes * held, box.columns(), bytes);
   const auto pipeline = [&](long steps, const std::function<void(long, long, long)>& work) {

@@ -5,9 +5,6 @@
 
 namespace swell::align::detail {
 
-/// Empty if the integers are too narrow. A local alignment may still outgrow a range that it is given.
-std::optional<Range> range_of(const Scoring& scoring, Mode start, long rows, long columns, int bytes);
-
 /// Of one cell on all lanes, in the time of one cell alone.
 double lane_cost(const Scoring& scoring, long lanes);
 

@@ -11,19 +11,23 @@ Box with_band(Box box, long band) {
 }
 
 // The best path within a band bounds the whole score from below, and a path that strays far pays for gaps both ways. So
-// a narrow band shows which one must hold the best global path.
-Box narrowed(const BoxSweeper& sweeper, const Box& box) {
+// a narrow band shows which one must hold the best global path. Returns the score too, if that has come out.
+std::optional<long> narrow(const BoxSweeper& sweeper, Box& box) {
   const Scoring& scoring = sweeper.scoring;
   const long gain = scoring.letters.highest(), loss = gain + 2 * scoring.extend;
   const long ceiling = gain * std::min(box.rows(), box.columns()) - 2 * scoring.open -
                        scoring.extend * std::abs(box.rows() - box.columns());
   const double whole = sweeper.cost(box) / sweeper.workers();
-  for (long band = 16; loss > 0 && sweeper.cost(with_band(box, band)) < whole / 8; band *= 4) {
-    const Box enough =
-        with_band(box, std::max(ceiling - sweeper.sweep(with_band(box, band)).faces.back().score, 0L) / loss + 1);
-    if (sweeper.cost(enough) < whole) return enough;
+  Box loose = box;
+  loose.is_loose = true;
+  for (long band = 48; loss > 0 && sweeper.cost(with_band(loose, band)) < whole / 6; band *= 8) {
+    const long score = sweeper.sweep(with_band(loose, band)).faces.back().score;
+    const long enough = std::max(ceiling - score, 0L) / loss + 1;
+    if (sweeper.cost(with_band(loose, enough)) >= whole) continue;
+    box = with_band(loose, enough);
+    return enough <= band ? std::optional(score) : std::nullopt;
   }
-  return box;
+  return std::nullopt;
 }
 
 // After Myers and Miller. The target's middle letter is paired or deleted, or the path lies to one side of it; a sweep
@@ -67,7 +71,8 @@ class Tracer {
             box.start,
             box.end,
             box.low - shift,
-            box.high - shift};
+            box.high - shift,
+            box.is_loose};
   }
 
   [[nodiscard]] std::tuple<long, long, Crossing> compare_sides(const Box& box, long middle) const {
@@ -75,7 +80,8 @@ class Tracer {
     const std::string query(box.query.rbegin(), box.query.rend()),
         target(box.target.rbegin(), box.target.rend() - middle - 1);
     const Outflow left = sweeper_.sweep(part(box, 0, rows, 0, middle)),
-                  right = sweeper_.sweep({query, target, box.end, box.start, lead - box.high, lead - box.low});
+                  right = sweeper_.sweep(
+                      {query, target, box.end, box.start, lead - box.high, lead - box.low, box.is_loose});
     Crossing best;
     const char letter = box.target[middle];
     for (long i = 0; i <= rows; ++i) {
@@ -132,8 +138,9 @@ Box box_of(const Pair& pair, const Options& options) {
 }
 
 Alignment align_box(const BoxSweeper& sweeper, Box box, bool traces) {
-  if (box.end.mode == Mode::kGlobal && !box.is_banded()) box = narrowed(sweeper, box);
+  const auto score = box.end.mode == Mode::kGlobal && !box.is_banded() ? narrow(sweeper, box) : std::nullopt;
   if (traces) return Tracer(sweeper, box).run();
+  if (score) return {*score};
   const Outflow outflow = sweeper.sweep(box);
   return {box.end.mode == Mode::kGlobal ? outflow.faces.back().score : outflow.best};
 }

@@ -6,7 +6,7 @@ find_package(pugixml REQUIRED)
 find_library(PARASAIL_LIBRARY parasail REQUIRED)
 
 swell_emulate(emulated_kernels ${PROJECT_SOURCE_DIR}/apps/minisweep/sweep.cu ${PROJECT_SOURCE_DIR}/apps/transport/grid_sweep.cu
-  ${PROJECT_SOURCE_DIR}/apps/transport/mesh_sweep.cu)
+  ${PROJECT_SOURCE_DIR}/apps/align/device.cu ${PROJECT_SOURCE_DIR}/apps/transport/mesh_sweep.cu)
 target_link_libraries(emulated_kernels PUBLIC swell_app_common)
 add_executable(swell_emulated)
 target_link_libraries(swell_emulated PRIVATE swell_commands emulated_kernels)

@@ -1,5 +1,7 @@
 #include <parasail.h>
 
+#include <random>
+
 #include "io/sequences.hpp"
 #include "transport_fixture.hpp"
 
@@ -33,8 +35,9 @@ class AlignCommand : public testing::Test {
     flags.insert(flags.end(), {queries, targets, "--gap-open", std::to_string(open), "--gap-extend",
                                std::to_string(extend), "--mode", ""});
     const std::vector<io::Sequence> all_targets = read(targets);
-    for (const auto& [mode, routine] :
-         {std::pair<const char*, parasail_function_t*>("local", parasail_sw), {"global", parasail_nw}, {"semi-global", parasail_sg_dx}}) {
+    for (const auto& [mode, routine] : {std::pair<const char*, parasail_function_t*>("local", parasail_sw),
+                                        {"global", parasail_nw},
+                                        {"semi-global", parasail_sg_dx}}) {
       std::string expected;
       for (const io::Sequence& query : read(queries)) {
         for (const io::Sequence& target : all_targets) {
@@ -67,6 +70,26 @@ TEST_F(AlignCommand, MitochondriaScoreAsInParasail) {
   parasail_matrix_t* const bases = parasail_matrix_create("ACGT", 2, -3);
   expect_parasail(data + "MT-human.fa.gz", data + "MT-orang.fa.gz", {}, bases, 5, 2);
   parasail_matrix_free(bases);
+}
+
+TEST_F(AlignCommand, ADeviceGivesTheSameScores) {
+  std::mt19937 random(1);
+  std::string records, letters(900, ' ');
+  std::ranges::generate(letters, [&] { return "ACGTN"[random() % 5]; });
+  for (const int size : {0, 1, 7, 8, 63, 64, 65, 300, 700})
+    records += fmt::format(">{}\n{}\n", size,
+                           letters.substr(random() % 200, size).replace(size / 2, size / 40, size / 40, 'w'));
+  for (const char* mode : {"local", "global", "semi-global"}) {
+    for (const Command& scores :
+         {Command{"--gap-open=0"}, {"--matrix=pam30"}, {"--match=1000000", "--gap-extend=900000"}}) {
+      Command command = {SWELL_EMULATED, "align", "--device=cuda", "q.fa", "t.fa"}, flags = scores;
+      flags.insert(flags.end(), {"--mode", mode}), command.insert(command.end(), flags.begin(), flags.end());
+      const std::string expected = run(records, records, flags).out;
+      const Result result = folder.run(command, {{"SWELL_VERBOSE", "1"}});
+      EXPECT_THAT(result.err, HasSubstr("kernel"));
+      EXPECT_EQ(result.out, expected) << mode << scores[0];
+    }
+  }
 }
 
 TEST_F(AlignCommand, Formats) {
@@ -123,7 +146,7 @@ TEST_F(AlignCommand, ReadsFilesAsPeopleSaveThem) {
     EXPECT_EQ(run(text, kTarget).out, "q\tt\t30\n") << text;
   EXPECT_EQ(folder.run({"sh", "-c", R"(gzip <q.fa | "$0" align - t.fa)", swell_command()}).out, "q\tt\t30\n");
   folder.write("m", "# bases\r\n a c\r\nC -1 3\r\nA 7 -2\r\n");
-  EXPECT_EQ(run(">q\nAAC\n", ">t\nACC\n", {"--matrix", "m"}).out, "q\tt\t8\n");
+  EXPECT_EQ(run(">q\nAAC\n", ">t\nACC\n", {"--matrix", "m"}).out, "q\tt\t10\n");
 }
 
 TEST_F(AlignCommand, NamesMistakes) {

@@ -141,15 +141,14 @@ TEST_F(Align, SeveralPassesOnEachThread) {
 }
 
 TEST_F(Align, ABandThatIsFoundHoldsTheBestPath) {
-  const std::string query = sequence(24'000);
-  for (const long moved : {0, 12, 40}) {
-    std::string target = query;
-    target.insert(3000, sequence(moved)).erase(3500, moved).at(20'000) = 'N';
-    Options options{.mode = Mode::kGlobal, .traces = true};
-    const Alignment found = align_pair(query, target, options);
-    expect_rescores({query, target}, options, found);
-    options.band = 200;
-    EXPECT_EQ(found.score, align_pair(query, target, options).score) << moved;
+  for (int turn = 0; turn < 12 && !HasFailure(); ++turn) {
+    SCOPED_TRACE(turn);
+    const std::string query = sequence(3000 + below(2000));
+    const long moved = turn % 3 * below(150);
+    std::string target = relative(query, turn % 2 ? 60 : 1500);
+    target.insert(500, sequence(moved)).erase(1500, moved);
+    check({{query, target}},
+          {{Letters(2 + below(20), -3), below(7), below(4)}, Mode::kGlobal, {}, false, {.threads = 1}});
   }
 }
 

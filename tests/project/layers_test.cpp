@@ -69,10 +69,10 @@ TEST(Layers, OfTheApplications) {
                  {{"common", {"core", "cuda", "machine", "mpi", "sparse", "io"}},
                   {"minisweep", {"core", "mpi", "swell.hpp", "io", "common"}},
                   {"transport", {"core", "cuda", "mpi", "sparse", "swell.hpp", "io", "common"}},
-                  {"align", {"align.hpp", "io", "common"}},
+                  {"align", {"align.hpp", "cuda", "swell.hpp", "io", "common"}},
                   {"wavebench", {"machine", "io", "common"}},
                   {"solve", {"sparse", "io", "common"}},
-                  {"no_cuda.cpp", {"minisweep", "transport"}},
+                  {"no_cuda.cpp", {"align", "minisweep", "transport"}},
                   {"main.cpp", {"io", "align", "minisweep", "solve", "transport", "wavebench"}}},
                  guarded);
 }

@@ -117,7 +117,7 @@ class BatchSweep {
   // `watched(column, run)` calls `run` with a strip's watch, and gets it back.
   void sweep(const auto& watched) const {
     const Scoring& scoring = batch_.options.scoring;
-    const Costs<V> costs = costs_of<V, T>(scoring, mode_, batch_.range);
+    const Costs<V> costs = costs_of<V>(scoring, batch_.range);
     const Box box{{}, {}, {mode_}, {mode_}};
     const auto border = [&](long i, long j) {
       const V score = V::all(batch_.range.zero + box.border(scoring, i, j));

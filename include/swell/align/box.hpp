@@ -20,12 +20,13 @@ struct Box {
   std::string_view query, target;
   Terminal start, end;
   long low = kNever, high = -kNever;  ///< The band: the least and the greatest j - i.
+  bool is_loose = false;  ///< Every best global path lies in the band, so a sweep may take cells outside it too.
 
   [[nodiscard]] long rows() const { return std::ssize(query); }
   [[nodiscard]] long columns() const { return std::ssize(target); }
   [[nodiscard]] bool is_banded() const { return low > -rows() || high < columns(); }
   /// The score of a cell with i or j zero, if it is in the band.
-  [[nodiscard]] long border(const Scoring& scoring, long i, long j) const {
+  [[nodiscard]] constexpr long border(const Scoring& scoring, long i, long j) const {
     if (start.mode == Mode::kLocal || (i == 0 && (j == 0 || start.mode == Mode::kSemiGlobal))) return 0;
     return -(i + j) * scoring.extend - (i == 0 && start.joins ? 0 : scoring.open);
   }

@@ -13,6 +13,7 @@ namespace swell::align::detail {
 struct Range {
   int bytes;
   long zero;     ///< Stands for the score 0.
+  long floor;    ///< Stands for a score that no cell is below.
   long highest;  ///< The greatest score that the next cell can be worked out from.
 };
 
@@ -57,6 +58,9 @@ struct Engine {
   void (*run)(const Cpu&, const GraphPlan&, const std::function<void(int)>&);
 };
 
+/// Empty if the integers are too narrow. A local alignment may still outgrow a range that it is given.
+std::optional<Range> range_of(const Scoring& scoring, Mode start, long rows, long columns, int bytes);
+
 std::vector<Alignment> schedule(const Engine& engine, std::span<const Pair> pairs, const Options& options);
 
 auto with_integer(int bytes, const auto& use) {
@@ -66,10 +70,9 @@ auto with_integer(int bytes, const auto& use) {
                       : use(std::int64_t{});
 }
 
-template <class V, class T>
-Costs<V> costs_of(const Scoring& scoring, Mode start, const Range& range) {
-  return {V::all(scoring.open + scoring.extend), V::all(scoring.extend),
-          V::all(start == Mode::kLocal ? range.zero : std::numeric_limits<T>::min())};
+template <class V>
+Costs<V> costs_of(const Scoring& scoring, const Range& range) {
+  return {V::all(scoring.open + scoring.extend), V::all(scoring.extend), V::all(range.floor)};
 }
 
 }  // namespace swell::align::detail

@@ -12,6 +12,7 @@
 
 #include "swell/align/engine.hpp"
 #include "swell/cpu/narrow.hpp"
+#include "swell/plan/plan.hpp"
 
 namespace swell::align::detail {
 
@@ -19,11 +20,13 @@ template <class T>
 class LongSweep {
  public:
   explicit LongSweep(const LongPair& pair) : pair_(pair) {
-    for (long j = 0; j < box_.columns(); ++j) between_[j] = border(0, j + 1);
+    const long reached = tiles_of(0).end * pair.tile;
+    for (long j = 0; j < box_.columns(); ++j) between_[j] = j < reached ? border(0, j + 1) : face_of(pair.range.floor);
     std::ranges::transform(box_.target, target_.begin(), [&](char letter) { return letters_.target_code(letter); });
   }
 
   bool run() {
+    if (box_.is_loose) return run_band(), true;
     std::vector<std::unique_ptr<Pass>> passes(pair_.passes);
     std::vector<long> bests(pair_.passes, kNever);
     const long steps = tiles_ + kLanes - 1;
@@ -44,9 +47,24 @@ class LongSweep {
   static constexpr long kLanes = V::kLanes, kLeast = std::numeric_limits<T>::min(),
                         kGreatest = std::numeric_limits<T>::max();
 
+  // Those that hold a pass's part of the band, and the column before it.
+  [[nodiscard]] Span tiles_of(long pass) const {
+    const long rows = kLanes * pair_.held;
+    return {std::max(pass * rows + box_.low - 1, 0L) / pair_.tile,
+            std::min(divide_up((pass + 1) * rows + box_.high, pair_.tile), tiles_)};
+  }
+
+  void run_band() {
+    for (long number = 0; number < pair_.passes && tiles_of(number).size() > 0; ++number) {
+      Pass pass(*this, number);
+      for (long step = 0, end = tiles_of(number).size() + kLanes - 1; step < end; ++step) pass.take(step);
+    }
+  }
+
   class Pass {
    public:
-    Pass(LongSweep& sweep, long number) : sweep_(sweep), first_row_(number * kLanes * pair_.held) {
+    Pass(LongSweep& sweep, long number)
+        : sweep_(sweep), tiles_(sweep.tiles_of(number)), first_row_(number * kLanes * pair_.held) {
       const Box& box = pair_.box;
       for (long lane = 0; lane < kLanes; ++lane) {
         for (long k = 0, i = first_row_ + lane * pair_.held; k < pair_.held && i < box.rows(); ++k, ++i)
@@ -59,20 +77,21 @@ class LongSweep {
     }
 
     void take(long step) {
-      const long tile = pair_.tile, last_tile = sweep_.tiles_ - 1;
-      const Face<T>* const in = &sweep_.between_[std::min(step, last_tile) * tile];
-      const std::uint8_t* const codes = &sweep_.target_[std::min(step, last_tile) * tile];
+      const long tile = pair_.tile, last_tile = tiles_.size() - 1;
+      const long column = (tiles_.begin + std::min(step, last_tile)) * tile;
+      const Face<T>* const in = &sweep_.between_[column];
+      const std::uint8_t* const codes = &sweep_.target_[column];
       for (long at = 0; at < tile; ++at) {
         const Face<T> face = step <= last_tile ? in[at] : Face<T>{};
         passing_[at].score.shift_in(face.score), passing_[at].gap.shift_in(face.gap), target_[at].shift_in(codes[at]);
       }
       if (step < kLanes) start_lane(step);
-      const long stop = step < last_tile ? tile : pair_.box.columns() - last_tile * tile;
+      const long stop = std::min(tile, pair_.box.columns() - column);
       run_strips(0, stop);
-      if (step >= last_tile) finish_lane(step - last_tile);
+      if (step >= last_tile && tiles_.end == sweep_.tiles_) finish_lane(step - last_tile);
       if (stop < tile) run_strips(stop, tile);
       if (step < kLanes - 1) return;
-      Face<T>* const out = &sweep_.between_[(step - kLanes + 1) * tile];
+      Face<T>* const out = &sweep_.between_[(tiles_.begin + step - kLanes + 1) * tile];
       for (long at = 0; at < tile; ++at) out[at] = {passing_[at].score.v[kLanes - 1], passing_[at].gap.v[kLanes - 1]};
     }
 
@@ -87,9 +106,12 @@ class LongSweep {
    private:
     void start_lane(long lane) {
       const long first = first_row_ + lane * pair_.held;
-      corner_.v[lane] = sweep_.border(first, 0).score, best_.v[lane] = kLeast;
+      const auto before = [&](long i) {
+        return tiles_.begin > 0 ? sweep_.face_of(pair_.range.floor) : sweep_.border(i, 0);
+      };
+      corner_.v[lane] = before(first).score, best_.v[lane] = kLeast;
       for (long k = 0; k < pair_.held; ++k) {
-        const Face<T> face = sweep_.border(first + k + 1, 0);
+        const Face<T> face = before(first + k + 1);
         held_[k].score.v[lane] = face.score, held_[k].gap.v[lane] = face.gap;
       }
     }
@@ -118,8 +140,9 @@ class LongSweep {
 
     LongSweep& sweep_;
     const LongPair& pair_ = sweep_.pair_;
+    Span tiles_;
     long first_row_, finished_ = kLeast;
-    Costs<V> costs_ = costs_of<V, T>(pair_.scoring, pair_.box.start.mode, pair_.range);
+    Costs<V> costs_ = costs_of<V>(pair_.scoring, pair_.range);
     V corner_{}, best_{};
     std::vector<Face<V>> held_ = std::vector<Face<V>>(pair_.held), passing_ = std::vector<Face<V>>(pair_.tile);
     std::vector<V> query_ = std::vector(pair_.held, V::all(Letters::kQueryPadding)),
@@ -128,7 +151,10 @@ class LongSweep {
   };
 
   [[nodiscard]] Face<T> border(long i, long j) const {
-    const long score = pair_.range.zero + box_.border(pair_.scoring, i, j);
+    return face_of(pair_.range.zero + box_.border(pair_.scoring, i, j));
+  }
+
+  [[nodiscard]] Face<T> face_of(long score) const {
     return {static_cast<T>(score), static_cast<T>(score - pair_.scoring.open - pair_.scoring.extend)};
   }
 

@@ -22,7 +22,7 @@ struct Costs {
 
 /// `paired` is the score of the cell before on the diagonal, plus that of the two letters.
 template <class V>
-constexpr V relax(const Costs<V>& costs, V paired, Face<V>& held, Face<V>& passing) {
+SWELL_ANYWHERE V relax(const Costs<V>& costs, V paired, Face<V>& held, Face<V>& passing) {
   const V score = max(max(max(paired, costs.floor), held.gap), passing.gap), opened = score - costs.first;
   held = {score, max(held.gap - costs.extend, opened)};
   passing = {score, max(passing.gap - costs.extend, opened)};
@@ -34,19 +34,19 @@ inline constexpr int kHeld = 8;
 
 /// Takes `count` letters of one sequence past kHeld of the other. `letters(k, at)` scores two, and `watch` sees each
 /// cell's score. `corner` is the score before both.
-template <class V, class Watch>
-[[gnu::flatten, gnu::noinline]] void run_strip(const Costs<V>& given, Face<V>* held, V corner, Face<V>* passing,
-                                               long count, const auto letters, Watch& watched) {
+template <class V, class Score, class Watch>
+SWELL_APART SWELL_ANYWHERE void run_strip(const Costs<V>& given, Face<V>* held, V corner, Face<V>* passing, long count,
+                                          const Score letters, Watch& watched) {
   const Costs<V> costs = given;
   Watch watch = watched;
   Face<V> own[kHeld];
-#pragma GCC unroll 8
+  SWELL_UNROLL
   for (int k = 0; k < kHeld; ++k) own[k] = held[k];
   for (long at = 0; at < count; ++at) {
     Face<V> face = passing[at];
     V diagonal = corner;
     corner = face.score;
-#pragma GCC unroll 8
+    SWELL_UNROLL
     for (int k = 0; k < kHeld; ++k) {
       const V paired = diagonal + letters(k, at);
       diagonal = own[k].score;
@@ -55,7 +55,7 @@ template <class V, class Watch>
     passing[at] = face;
     watch.end_step(at);
   }
-#pragma GCC unroll 8
+  SWELL_UNROLL
   for (int k = 0; k < kHeld; ++k) held[k] = own[k];
   watched = watch;
 }
@@ -63,8 +63,8 @@ template <class V, class Watch>
 template <class V>
 struct Best {
   V best;
-  void cell(int /*k*/, long /*at*/, V score) { best = max(best, score); }
-  void end_step(long /*at*/) {}
+  SWELL_ANYWHERE void cell(int /*k*/, long /*at*/, V score) { best = max(best, score); }
+  SWELL_ANYWHERE void end_step(long /*at*/) {}
 };
 
 /// The best of the cells at which a path may end. Their caps are the greatest value, and all others the least.

@@ -29,13 +29,17 @@ class Letters {
   /// `blosum` with 45, 50, 62, 80 or 90, or `pam` with 30, 70, 120 or 250, in any letter case.
   static std::optional<Letters> named(std::string_view name);
 
-  [[nodiscard]] bool is_table() const { return is_table_; }
-  [[nodiscard]] long highest() const { return highest_; }
-  [[nodiscard]] long lowest() const { return lowest_; }
-  [[nodiscard]] std::uint8_t query_code(char letter) const { return codes_[0][static_cast<unsigned char>(letter)]; }
-  [[nodiscard]] std::uint8_t target_code(char letter) const { return codes_[1][static_cast<unsigned char>(letter)]; }
+  [[nodiscard]] constexpr bool is_table() const { return is_table_; }
+  [[nodiscard]] constexpr long highest() const { return highest_; }
+  [[nodiscard]] constexpr long lowest() const { return lowest_; }
+  [[nodiscard]] constexpr std::uint8_t query_code(char letter) const {
+    return codes_[0][static_cast<unsigned char>(letter)];
+  }
+  [[nodiscard]] constexpr std::uint8_t target_code(char letter) const {
+    return codes_[1][static_cast<unsigned char>(letter)];
+  }
   /// Of a table, by the target's code.
-  [[nodiscard]] const std::int8_t* row(int query_code) const { return table_[query_code].data(); }
+  [[nodiscard]] constexpr const std::int8_t* row(int query_code) const { return table_[query_code].data(); }
   [[nodiscard]] bool are_same(char query, char target) const { return query_code(query) == target_code(target); }
   [[nodiscard]] long score(char query, char target) const {
     return is_table_ ? row(query_code(query))[target_code(target)] : are_same(query, target) ? highest_ : lowest_;

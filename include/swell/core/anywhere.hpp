@@ -16,8 +16,11 @@
 
 #ifdef __CUDA_ARCH__
 #define SWELL_UNROLL _Pragma("unroll")
+#define SWELL_APART
 #else
 #define SWELL_UNROLL _Pragma("GCC unroll 16")
+/// On the host, an inner loop that gets all the registers.
+#define SWELL_APART [[gnu::flatten, gnu::noinline]]
 #endif
 
 namespace swell::detail {
