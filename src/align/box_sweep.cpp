@@ -64,9 +64,7 @@ std::optional<Range> range_of(const Scoring& scoring, Mode start, long rows, lon
   return Range{bytes, zero, zero - deepest, highest};
 }
 
-double lane_cost(const Scoring& scoring, long lanes) {
-  return scoring.letters.is_table() ? 1 + static_cast<double>(lanes) / 2 : 1;
-}
+double lane_cost(const Scoring& scoring) { return scoring.letters.is_table() ? 5 : 1; }
 
 BoxSweeper::BoxSweeper(const Engine& engine, const Scoring& with, const Cpu& cpu)
     : scoring(with), engine_(engine), workers_(cpu::team_size(HUGE_VAL, cpu.threads)) {}
@@ -77,9 +75,9 @@ double BoxSweeper::cost_on_lanes(const Box& box) const {
   if ((box.is_banded() && !box.is_loose) || box.query.empty() || box.target.empty()) return HUGE_VAL;
   const long most = most_held(box, lanes), held = round_up(divide_up(box.rows(), lanes), kHeld);
   const long steps = std::min(box.columns(), width_of(box) + lanes * most) + lanes * tile_of(width_of(box), lanes);
-  return kSetUp + (lane_cost(scoring, lanes) * static_cast<double>(held) +
-                   static_cast<double>(kShifting * divide_up(held, most))) *
-                      static_cast<double>(steps);
+  return kSetUp +
+         (lane_cost(scoring) * static_cast<double>(held) + static_cast<double>(kShifting * divide_up(held, most))) *
+             static_cast<double>(steps);
 }
 
 double BoxSweeper::cost(const Box& box) const { return std::min(cost_on_lanes(box), cells_in_band(box)); }
@@ -135,7 +133,7 @@ Outflow BoxSweeper::sweep_cells(const Box& box, long* scores) const {
       std::array<long, Letters::kCodes> gains;
       const int code = scoring.letters.target_code(box.target[j - 1]);
       gains.fill(scoring.letters.lowest()), gains[code] = scoring.letters.highest();
-      for (int k = 0; k < Letters::kCodes && scoring.letters.is_table(); ++k) gains[k] = +scoring.letters.row(k)[code];
+      if (scoring.letters.is_table()) std::copy_n(scoring.letters.column(code), Letters::kCodes, gains.begin());
       for (; i <= last; ++i) {
         const long paired =
             std::exchange(diagonal, held[i].score) + gains[scoring.letters.query_code(box.query[i - 1])];

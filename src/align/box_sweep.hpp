@@ -5,8 +5,8 @@
 
 namespace swell::align::detail {
 
-/// Of one cell on all lanes, in the time of one cell alone.
-double lane_cost(const Scoring& scoring, long lanes);
+/// Of one cell on all lanes, each with its own letters, in the time of one cell alone.
+double lane_cost(const Scoring& scoring);
 
 class BoxSweeper {
  public:

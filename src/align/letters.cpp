@@ -45,7 +45,7 @@ Letters::Letters(std::string_view alphabet, std::span<const int> scores) : is_ta
   std::replace(places.begin(), places.begin() + kTargetOther + 1, -1L, long{place('X')});
   for (int query = 0; query < kCodes; ++query) {
     for (int target = 0; target < kCodes; ++target) {
-      table_[query][target] = static_cast<std::int8_t>(
+      table_[query][target] = transposed_[target][query] = static_cast<std::int8_t>(
           places[query] < 0 || places[target] < 0 ? lowest_ : scores[places[query] * alphabet.size() + places[target]]);
     }
   }

@@ -10,22 +10,34 @@ Box with_band(Box box, long band) {
   return box;
 }
 
-// The best path within a band bounds the whole score from below, and a path that strays far pays for gaps both ways. So
-// a narrow band shows which one must hold the best global path. Returns the score too, if that has come out.
-std::optional<long> narrow(const BoxSweeper& sweeper, Box& box) {
-  const Scoring& scoring = sweeper.scoring;
+Box with_loose_band(Box box, long band) { return box.is_loose = true, with_band(box, band); }
+
+// A global path that strays far pays for gaps both ways. So this band holds every one with at least the given score.
+long band_for(const Box& box, const Scoring& scoring, long score) {
   const long gain = scoring.letters.highest(), loss = gain + 2 * scoring.extend;
-  const long ceiling = gain * std::min(box.rows(), box.columns()) - 2 * scoring.open -
-                       scoring.extend * std::abs(box.rows() - box.columns());
-  const double whole = sweeper.cost(box) / sweeper.workers();
-  Box loose = box;
-  loose.is_loose = true;
-  for (long band = 48; loss > 0 && sweeper.cost(with_band(loose, band)) < whole / 6; band *= 8) {
-    const long score = sweeper.sweep(with_band(loose, band)).faces.back().score;
-    const long enough = std::max(ceiling - score, 0L) / loss + 1;
-    if (sweeper.cost(with_band(loose, enough)) >= whole) continue;
-    box = with_band(loose, enough);
-    return enough <= band ? std::optional(score) : std::nullopt;
+  const long ceiling =
+      gain * std::min(box.rows(), box.columns()) - scoring.extend * std::abs(box.rows() - box.columns());
+  return loss == 0 ? -kNever : (ceiling - score) / loss + 1;
+}
+
+// False if the band would save nothing.
+bool narrow_to(const BoxSweeper& sweeper, Box& box, long band) {
+  const Box narrow = with_loose_band(box, band);
+  if (sweeper.cost(narrow) * (box.is_loose ? 1 : sweeper.workers()) >= sweeper.cost(box)) return false;
+  return box = narrow, true;
+}
+
+bool may_narrow(const Box& box) {
+  return box.start.mode == Mode::kGlobal && box.end.mode == Mode::kGlobal && (box.is_loose || !box.is_banded());
+}
+
+// The best path within a band bounds the score from below. Returns the score, if that has come out.
+std::optional<long> find_band(const BoxSweeper& sweeper, Box& box) {
+  const double spare = sweeper.cost(box) / sweeper.workers() / 6;
+  for (long band = 48; sweeper.cost(with_loose_band(box, band)) < spare; band *= 8) {
+    const long score = sweeper.sweep(with_loose_band(box, band)).faces.back().score;
+    const long enough = band_for(box, sweeper.scoring, score);
+    if (narrow_to(sweeper, box, enough)) return enough <= band ? std::optional(score) : std::nullopt;
   }
   return std::nullopt;
 }
@@ -45,6 +57,7 @@ class Tracer {
   struct Crossing {
     long score = kNever, row = 0;
     char operation = 0;
+    long before = 0, after = 0;  // The scores of the two sides.
   };
 
   long trace(const Box& box) {
@@ -58,6 +71,8 @@ class Tracer {
     Box first = part(box, 0, crossing.row, 0, middle),
         second = part(box, crossing.row + !inner.joins, box.rows(), middle + 1, box.columns());
     first.end = second.start = inner;
+    if (may_narrow(first)) narrow_to(sweeper_, first, band_for(first, scoring_, crossing.before));
+    if (may_narrow(second)) narrow_to(sweeper_, second, band_for(second, scoring_, crossing.after));
     trace(first);
     append(path_.cigar, crossing.operation, 1);
     trace(second);
@@ -84,15 +99,18 @@ class Tracer {
                       {query, target, box.end, box.start, lead - box.high, lead - box.low, box.is_loose});
     Crossing best;
     const char letter = box.target[middle];
+    const long first = scoring_.open + scoring_.extend;
     for (long i = 0; i <= rows; ++i) {
       if (i < rows) {
         const long paired =
             left.faces[i].score + scoring_.letters.score(box.query[i], letter) + right.faces[rows - i - 1].score;
-        if (paired > best.score) best = {paired, i, scoring_.letters.are_same(box.query[i], letter) ? '=' : 'X'};
+        if (paired > best.score)
+          best = {paired, i, scoring_.letters.are_same(box.query[i], letter) ? '=' : 'X', left.faces[i].score,
+                  right.faces[rows - i - 1].score};
       }
       // Both sides have opened the gap, and have paid for the letter.
-      const long deleted = left.faces[i].gap + right.faces[rows - i].gap + scoring_.open + scoring_.extend;
-      if (deleted > best.score) best = {deleted, i, 'D'};
+      const long deleted = left.faces[i].gap + right.faces[rows - i].gap + first;
+      if (deleted > best.score) best = {deleted, i, 'D', left.faces[i].gap + first, right.faces[rows - i].gap + first};
     }
     return {box.end.mode == Mode::kGlobal ? kNever : left.best, box.start.mode == Mode::kGlobal ? kNever : right.best,
             best};
@@ -138,7 +156,7 @@ Box box_of(const Pair& pair, const Options& options) {
 }
 
 Alignment align_box(const BoxSweeper& sweeper, Box box, bool traces) {
-  const auto score = box.end.mode == Mode::kGlobal && !box.is_banded() ? narrow(sweeper, box) : std::nullopt;
+  const auto score = may_narrow(box) ? find_band(sweeper, box) : std::nullopt;
   if (traces) return Tracer(sweeper, box).run();
   if (score) return {*score};
   const Outflow outflow = sweeper.sweep(box);

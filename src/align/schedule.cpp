@@ -34,12 +34,19 @@ class Scheduler {
            pairs_[one].query.size() == pairs_[other].query.size();
   }
 
+  // Whether a neighbour has the same sequence.
+  [[nodiscard]] bool is_searched(long place, std::string_view Pair::* side) const {
+    const auto has_it = [&](long other) { return (pairs_[other].*side).data() == (pairs_[place].*side).data(); };
+    return (place > 0 && has_it(place - 1)) || (place + 1 < std::ssize(pairs_) && has_it(place + 1));
+  }
+
   // Longest first. A table's pairs with one query stay together, in the order in which the queries came.
   void sort(std::vector<int>& places) const {
     std::vector<std::array<int, 4>> keys(places.size());
     for (std::size_t k = 0; k < keys.size(); ++k) {
       const Pair& pair = pairs_[places[k]];
-      const int group = !is_table_ ? 0 : k > 0 && share_query(places[k - 1], places[k]) ? keys[k - 1][1] : places[k];
+      const bool is_shared = is_table_ && is_searched(places[k], &Pair::query);
+      const int group = !is_shared ? -1 : k > 0 && share_query(places[k - 1], places[k]) ? keys[k - 1][1] : places[k];
       keys[k] = {-static_cast<int>(pair.query.size()), group, -static_cast<int>(pair.target.size()), places[k]};
     }
     if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
@@ -51,12 +58,11 @@ class Scheduler {
     const long rows = std::ssize(pairs_[place].query), columns = std::ssize(pairs_[place].target);
     const auto range = range_of(options_.scoring, options_.mode, rows, columns + kHeld, bytes);
     return range && (bytes > 1 || std::min(rows, columns) * options_.scoring.letters.highest() <= range->highest ||
-                     (place > 0 && share_query(place, place - 1)) ||
-                     (place + 1 < std::ssize(pairs_) && share_query(place, place + 1)));
+                     is_searched(place, &Pair::query) || (is_table_ && is_searched(place, &Pair::target)));
   }
 
   void run_batches(std::span<const int> open, int bytes) {
-    constexpr long kMostKeptBytes = 64 << 20, kLeastProfiled = 3;
+    constexpr long kMostKeptBytes = 64 << 20, kLeastShare = 5;
     const long lanes = engine_.vector_bytes / bytes;
     std::vector<int> places;
     std::ranges::copy_if(open, std::back_inserter(places), [&](int place) { return may_fit(place, bytes); });
@@ -65,12 +71,12 @@ class Scheduler {
     for (std::span<const int> rest = places; !rest.empty();) {
       std::span<const int> own = rest.first(std::min(lanes, std::ssize(rest)));
       const long same = std::ranges::find_if(own, [&](int place) { return !share_query(place, own[0]); }) - own.begin();
-      if (is_table_ && same >= kLeastProfiled) own = own.first(same);
+      if (is_table_ && same * kLeastShare >= lanes) own = own.first(same);
       const long rows = std::ssize(pairs_[own[0]].query);
       const int longest = std::ranges::max(own, {}, [&](int place) { return pairs_[place].target.size(); });
       const long columns = round_up(std::ssize(pairs_[longest].target), kHeld);
       const double cost =
-          static_cast<double>(rows * columns) * (same == std::ssize(own) ? 1 : lane_cost(options_.scoring, lanes));
+          static_cast<double>(rows * columns) * (same == std::ssize(own) ? 1 : lane_cost(options_.scoring));
       if ((options_.traces && rows * columns > kMostKeptBytes / engine_.vector_bytes) || are_faster_alone(own, cost)) {
         alone_.push_back(own[0]), results_[own[0]].score = 0, rest = rest.subspan(1);
         continue;

@@ -1,11 +1,8 @@
 /// A pair on each lane. Strips hold the targets, and the queries pass.
 #pragma once
 
-#include <bit>
-#include <cstring>
-
 #include "swell/align/engine.hpp"
-#include "swell/cpu/narrow.hpp"
+#include "swell/align/profile.hpp"
 
 namespace swell::align::detail {
 
@@ -14,14 +11,16 @@ class BatchSweep {
  public:
   BatchSweep(const Batch& batch, Workspace& workspace) : batch_(batch) {
     const bool is_local = mode_ == Mode::kLocal;
-    is_profiled_ = letters_.is_table() && std::ranges::all_of(batch.places, [&](int place) {
-                     return batch.all[place].query.data() == pair(0).query.data() &&
-                            batch.all[place].query.size() == pair(0).query.size();
-                   });
-    is_profiled_ ? encode_query()
-                 : spread(
-                       queries_, batch.rows, Letters::kQueryPadding, [&](long lane) { return pair(lane).query; },
-                       [&](char letter) { return letters_.query_code(letter); });
+    has_one_query_ = letters_.is_table() && std::ranges::all_of(batch.places, [&](int place) {
+                       return batch.all[place].query.data() == pair(0).query.data() &&
+                              batch.all[place].query.size() == pair(0).query.size();
+                     });
+    has_one_query_ ? encode_query()
+                   : spread(
+                         queries_, batch.rows, Letters::kQueryPadding, [&](long lane) { return pair(lane).query; },
+                         [&](char letter) { return letters_.query_code(letter); });
+    for (long lane = 0; letters_.is_table() && lane < (has_one_query_ ? 1 : std::ssize(batch.places)); ++lane)
+      used_codes_ |= codes_in(pair(lane).query, [&](char letter) { return letters_.query_code(letter); });
     spread(
         targets_, batch.columns, Letters::kTargetPadding, [&](long lane) { return pair(lane).target; },
         [&](char letter) { return letters_.target_code(letter); });
@@ -56,7 +55,6 @@ class BatchSweep {
 
  private:
   using V = Narrow<T>;
-  using Bytes = Narrow<std::int8_t>;
   static constexpr long kLeast = std::numeric_limits<T>::min(), kGreatest = std::numeric_limits<T>::max();
 
   // Stores every score, and each row's best.
@@ -81,7 +79,6 @@ class BatchSweep {
   void encode_query() {
     query_.resize(batch_.rows);
     std::ranges::transform(pair(0).query, query_.begin(), [&](char letter) { return letters_.query_code(letter); });
-    for (const int code : query_) used_codes_ |= 1U << code;
   }
 
   void cap_ends() {
@@ -90,27 +87,6 @@ class BatchSweep {
       by_row_[pair(lane).query.size() - 1].v[lane] = kGreatest;
       const long end = std::ssize(pair(lane).target);
       for (long j = mode_ == Mode::kGlobal ? end - 1 : 0; j < end; ++j) by_column_[j].v[lane] = kGreatest;
-    }
-  }
-
-  // The scores of a strip's letters against each letter of the one query.
-  void make_profile(long column, V* profile) const {
-    constexpr int kCount = kHeld * V::kLanes;
-    using Wide = typename swell::detail::VectorOf<T, kCount>::Type;
-    using Short = typename swell::detail::VectorOf<std::int8_t, kCount>::Type;
-    Wide wide;
-    Bytes codes[kCount / kVectorBytes], scores[kCount / kVectorBytes];
-    std::memcpy(&wide, &targets_[column], sizeof wide);
-    Short bytes = __builtin_convertvector(wide, Short);
-    std::memcpy(codes, &bytes, sizeof bytes);
-    for (unsigned left = used_codes_; left != 0; left &= left - 1) {
-      const int code = std::countr_zero(left);
-      for (int k = 0; k < kCount / kVectorBytes; ++k) scores[k] = look_up(letters_.row(code), codes[k]);
-      for (int k = 0; k < kHeld; ++k) {
-        typename swell::detail::VectorOf<std::int8_t, V::kLanes>::Type part;
-        std::memcpy(&part, reinterpret_cast<const char*>(scores) + k * V::kLanes, sizeof part);
-        profile[code * kHeld + k].v = __builtin_convertvector(part, typename V::Vector);
-      }
     }
   }
 
@@ -125,7 +101,7 @@ class BatchSweep {
     };
     std::vector<Face<V>> passing(batch_.rows);
     for (long i = 0; i < batch_.rows; ++i) passing[i] = border(i + 1, 0);
-    V profile[Letters::kCodes * kHeld];
+    Profile<T> profile;
     for (long column = 0; column < batch_.columns; column += kHeld) {
       Face<V> held[kHeld];
       for (int k = 0; k < kHeld; ++k) held[k] = border(0, column + k + 1);
@@ -135,13 +111,12 @@ class BatchSweep {
           return watch;
         });
       };
-      if (is_profiled_) {
-        make_profile(column, profile);
-        run_with(
-            [rows = +profile, query = query_.data()](int k, long at) { return (rows + query[at] * long{kHeld})[k]; });
-      } else {
-        with_lane_letters(letters_, &targets_[column], queries_.data(), false, run_with);
+      if (!letters_.is_table()) {
+        run_with(compared(letters_, &targets_[column], queries_.data()));
+        continue;
       }
+      profile.make(&targets_[column], used_codes_, [&](int code) { return letters_.row(code); });
+      has_one_query_ ? run_with(profile.of_one(query_.data())) : run_with(profile.of_each(queries_.data()));
     }
   }
 
@@ -167,7 +142,7 @@ class BatchSweep {
   const Batch& batch_;
   const Letters& letters_ = batch_.options.scoring.letters;
   Mode mode_ = batch_.options.mode;
-  bool is_profiled_;  // All lanes have one query, which a table scores.
+  bool has_one_query_;  // And a table scores it.
   std::vector<V> queries_, targets_;
   std::vector<std::uint8_t> query_;
   unsigned used_codes_ = 0;

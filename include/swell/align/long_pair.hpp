@@ -11,7 +11,7 @@
 #include <memory>
 
 #include "swell/align/engine.hpp"
-#include "swell/cpu/narrow.hpp"
+#include "swell/align/profile.hpp"
 #include "swell/plan/plan.hpp"
 
 namespace swell::align::detail {
@@ -124,16 +124,23 @@ class LongSweep {
     }
 
     void run_strips(long first, long end) {
+      const Letters& letters = sweep_.letters_;
+      Profile<T> profile;
       V corner = std::exchange(corner_, passing_[end - 1].score);
       for (long k = 0; k < pair_.held; k += kHeld) {
         const V next = held_[k + kHeld - 1].score;
-        with_lane_letters(sweep_.letters_, &query_[k], &target_[first], true, [&](const auto& letters) {
-          const auto run = [&](auto watch) {
-            run_strip(costs_, &held_[k], corner, &passing_[first], end - first, letters, watch);
-            best_ = watch.best;
-          };
-          held_caps_.empty() ? run(Best<V>{best_}) : run(BestEnd<V>{best_, &held_caps_[k], passing_caps_.data()});
-        });
+        const auto run = [&](const auto& scores, auto watch) {
+          run_strip(costs_, &held_[k], corner, &passing_[first], end - first, scores, watch);
+          best_ = watch.best;
+        };
+        const auto run_with = [&](const auto& scores) {
+          held_caps_.empty() ? run(scores, Best<V>{best_})
+                             : run(scores, BestEnd<V>{best_, &held_caps_[k], passing_caps_.data()});
+        };
+        if (letters.is_table())
+          profile.make(&query_[k], sweep_.used_codes_, [&](int code) { return letters.column(code); });
+        letters.is_table() ? run_with(profile.of_each(&target_[first]))
+                           : run_with(compared(letters, &query_[k], &target_[first]));
         corner = next;
       }
     }
@@ -164,6 +171,8 @@ class LongSweep {
   long tiles_ = divide_up(box_.columns(), pair_.tile);
   std::vector<Face<T>> between_ = std::vector<Face<T>>(tiles_ * pair_.tile);  // What each pass leaves for the next.
   std::vector<std::uint8_t> target_ = std::vector<std::uint8_t>(tiles_ * pair_.tile);
+  unsigned used_codes_ =
+      letters_.is_table() ? codes_in(box_.target, [this](char letter) { return letters_.target_code(letter); }) : 0;
   std::atomic<bool> overflows_{false};  // Only saves work; the team's end orders it.
 };
 

@@ -36,7 +36,7 @@ inline constexpr int kHeld = 8;
 /// cell's score. `corner` is the score before both.
 template <class V, class Score, class Watch>
 SWELL_APART SWELL_ANYWHERE void run_strip(const Costs<V>& given, Face<V>* held, V corner, Face<V>* passing, long count,
-                                          const Score letters, Watch& watched) {
+                                          Score letters, Watch& watched) {
   const Costs<V> costs = given;
   Watch watch = watched;
   Face<V> own[kHeld];
@@ -79,22 +79,12 @@ struct BestEnd {
   void end_step(long at) { best = max(best, min(of_step, passing_caps[at])); }
 };
 
-/// Scores the codes on each lane.
+/// Scores the codes on each lane, without a table.
 template <class V>
-void with_lane_letters(const Letters& letters, const V* held, const V* passing, bool holds_query, const auto& use) {
-  if (!letters.is_table()) {
-    return use([=, match = V::all(letters.highest()), mismatch = V::all(letters.lowest())](int k, long at) {
-      return V{held[k].v == passing[at].v ? match.v : mismatch.v};
-    });
-  }
-  use([=, table = letters.row(0)](int k, long at) {
-    const V &query = holds_query ? held[k] : passing[at], &target = holds_query ? passing[at] : held[k];
-    V scores{};
-#pragma GCC unroll 1
-    for (int lane = 0; lane < V::kLanes; ++lane)
-      scores.v[lane] = table[query.v[lane] * Letters::kCodes + target.v[lane]];
-    return scores;
-  });
+auto compared(const Letters& letters, const V* held, const V* passing) {
+  return [=, match = V::all(letters.highest()), mismatch = V::all(letters.lowest())](int k, long at) {
+    return V{held[k].v == passing[at].v ? match.v : mismatch.v};
+  };
 }
 
 }  // namespace swell::align::detail

@@ -38,8 +38,9 @@ class Letters {
   [[nodiscard]] constexpr std::uint8_t target_code(char letter) const {
     return codes_[1][static_cast<unsigned char>(letter)];
   }
-  /// Of a table, by the target's code.
+  /// Of a table, by the other sequence's code.
   [[nodiscard]] constexpr const std::int8_t* row(int query_code) const { return table_[query_code].data(); }
+  [[nodiscard]] const std::int8_t* column(int target_code) const { return transposed_[target_code].data(); }
   [[nodiscard]] bool are_same(char query, char target) const { return query_code(query) == target_code(target); }
   [[nodiscard]] long score(char query, char target) const {
     return is_table_ ? row(query_code(query))[target_code(target)] : are_same(query, target) ? highest_ : lowest_;
@@ -49,7 +50,7 @@ class Letters {
   bool is_table_;
   long highest_, lowest_;
   std::array<std::array<std::uint8_t, 256>, 2> codes_;
-  std::array<std::array<std::int8_t, kCodes>, kCodes> table_{};
+  std::array<std::array<std::int8_t, kCodes>, kCodes> table_{}, transposed_{};
 };
 
 /// A gap of length k costs `open + k * extend`.
