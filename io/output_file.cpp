@@ -16,6 +16,10 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   if (exists(path_, ignored)) {
     // Renaming would replace a link, a device or a pipe, and not write to it.
     if (!is_regular_file(path_)) throw InputError(path_, 0, "cannot write: not a plain file");
+    for (const char* const stream : {"/dev/stdout", "/dev/stderr"}) {
+      if (equivalent(path_, stream, ignored))
+        throw InputError(path_, 0, "cannot write: the command already prints to it");
+    }
     path_ = canonical(path_);
   }
   temporary_ = path_.parent_path() / fmt::format(".swell-{:08x}.part", std::random_device()());

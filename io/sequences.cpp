@@ -64,6 +64,7 @@ class SequenceReader::Lines {
 SequenceReader::SequenceReader(const std::string& path)
     : path_(path == "-" ? "standard input" : path), lines_(std::make_unique<Lines>(path_, path == "-")) {
   lines_->advance();
+  if (lines_->text.empty()) fmt::print(stderr, "swell: warning: {}: there is no record\n", path_);
 }
 
 SequenceReader::~SequenceReader() = default;

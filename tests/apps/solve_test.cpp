@@ -37,6 +37,13 @@ class Solve : public testing::Test {
 
 const std::string kGeneral = "%%MatrixMarket matrix coordinate real general\n";
 
+TEST_F(Solve, LeavesTheFileOfItsStandardOutputAlone) {
+  folder.write("a.mtx", laplacian(2)), folder.write("log", "kept");
+  EXPECT_EQ(folder.run({"sh", "-c", R"("$0" solve a.mtx --method cg -o /dev/stdout >>log)", swell_command()}).status,
+            2);
+  EXPECT_EQ(folder.read("log"), "kept");
+}
+
 TEST_F(Solve, ReadsEveryKindOfFile) {
   // All of these are [2 1; 1 4].
   for (const std::string& text :
