@@ -62,7 +62,7 @@ class Scheduler {
   }
 
   void run_batches(std::span<const int> open, int bytes) {
-    constexpr long kMostKeptBytes = 64 << 20, kLeastShare = 5;
+    constexpr long kMostBytes = 64 << 20, kLeastShare = 5;
     const long lanes = engine_.vector_bytes / bytes;
     std::vector<int> places;
     std::ranges::copy_if(open, std::back_inserter(places), [&](int place) { return may_fit(place, bytes); });
@@ -77,7 +77,8 @@ class Scheduler {
       const long columns = round_up(std::ssize(pairs_[longest].target), kHeld);
       const double cost =
           static_cast<double>(rows * columns) * (same == std::ssize(own) ? 1 : lane_cost(options_.scoring));
-      if ((options_.traces && rows * columns > kMostKeptBytes / engine_.vector_bytes) || are_faster_alone(own, cost)) {
+      const long vectors = 4 * rows + 2 * columns + (options_.traces ? rows * columns : 0);
+      if (vectors > kMostBytes / engine_.vector_bytes || are_faster_alone(own, cost)) {
         alone_.push_back(own[0]), results_[own[0]].score = 0, rest = rest.subspan(1);
         continue;
       }
