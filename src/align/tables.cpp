@@ -1,5 +1,5 @@
-// The BLOSUM tables of Henikoff and Henikoff and the PAM tables of Dayhoff, as NCBI publishes them at
-// ftp.ncbi.nlm.nih.gov/blast/matrices, in the public domain.
+// The BLOSUM tables of Henikoff and Henikoff and the PAM tables of Dayhoff, with NCBI's classic figures, which are
+// in the public domain.
 #include <algorithm>
 
 #include "swell/align/terms.hpp"
