@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "nests.hpp"
+#include "support/temp_folder.hpp"
 
 namespace swell::test {
 namespace {
