@@ -48,6 +48,7 @@ double best_seconds(int turns, const auto& work) {
   return best;
 }
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): each size follows its letters.
 // Empty if it has no such routine.
 Scores run_parasail(const std::string& name, std::span<const Pair> pairs, const Options& options,
                     const parasail_matrix_t* matrix) {
@@ -76,6 +77,7 @@ Scores run_parasail(const std::string& name, std::span<const Pair> pairs, const 
   if (profile) parasail_profile_free(profile);
   return scores;
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 void compare(const char* title, const std::vector<Pair>& pairs, const Options& options,
              const parasail_matrix_t* matrix) {

@@ -42,7 +42,7 @@ Letters::Letters(std::string_view alphabet, std::span<const int> scores) : is_ta
   const auto place = [&](char letter) -> long& { return places[code_of(letter, 0)]; };
   if (place('E') < 0 && place('U') < 0) place('U') = place('T');
   if (place('E') < 0 && place('X') < 0) place('X') = place('N');
-  std::replace(places.begin(), places.begin() + kTargetOther + 1, -1L, long{place('X')});
+  std::replace(places.begin(), places.begin() + kTargetOther + 1, -1L, +place('X'));
   for (int query = 0; query < kCodes; ++query) {
     for (int target = 0; target < kCodes; ++target) {
       table_[query][target] = transposed_[target][query] = static_cast<std::int8_t>(

@@ -224,10 +224,11 @@ TEST(KeptSerial, ForTheSurroundings) {
       headings(compile("#pragma acc parallel\n{\n" + nest(cell) + "}", "x.c", {"-fopenacc"}).err),
       "x.c:5:1: warning: nest kept serial: the nest is in an OpenACC compute construct, whose data may be on a device\n"
       "x.c:5:1: note: compile this file without -fopenacc\n");
-  EXPECT_EQ(headings(compile(nest("s += a[j];"), "x.c", {"--swell-target=openmp"}).err),
-            "x.c:3:1: warning: nest kept serial: row pointers, alternating buffers, sums in serial order and "
-            "--swell-check need Swell's runtime\n"
-            "x.c:3:1: note: use --swell-target=cpu\n");
+  EXPECT_EQ(
+      headings(compile(nest("s += a[j];"), "x.c", {"--swell-target=openmp"}).err),
+      "x.c:3:1: warning: nest kept serial: row pointers, index arrays, alternating buffers, sums in serial order and "
+      "--swell-check need Swell's runtime\n"
+      "x.c:3:1: note: use --swell-target=cpu\n");
   EXPECT_EQ(headings(compile(nest("hidden(j);", "depend(upwind)"), "x.cpp", {"--swell-target=openmp"}).err),
             "x.cpp:6:1: warning: nest kept serial: 'hidden(j)' may throw, which plain OpenMP cannot pass on\n"
             "x.cpp:3:1: note: declare what it calls 'noexcept', or use --swell-target=cpu\n");

@@ -55,7 +55,7 @@ class BatchSweep {
 
  private:
   using V = Narrow<T>;
-  static constexpr long kLeast = std::numeric_limits<T>::min(), kGreatest = std::numeric_limits<T>::max();
+  static constexpr long kLeast = +std::numeric_limits<T>::min(), kGreatest = std::numeric_limits<T>::max();
 
   // Stores every score, and each row's best.
   struct Keep {

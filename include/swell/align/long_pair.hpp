@@ -44,7 +44,7 @@ class LongSweep {
 
  private:
   using V = Narrow<T>;
-  static constexpr long kLanes = V::kLanes, kLeast = std::numeric_limits<T>::min(),
+  static constexpr long kLanes = V::kLanes, kLeast = +std::numeric_limits<T>::min(),
                         kGreatest = std::numeric_limits<T>::max();
 
   // Those that hold a pass's part of the band, and the column before it.
