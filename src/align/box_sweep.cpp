@@ -132,8 +132,11 @@ Outflow BoxSweeper::sweep_cells(const Box& box, long* scores) const {
     if (i <= last) {
       std::array<long, Letters::kCodes> gains;
       const int code = scoring.letters.target_code(box.target[j - 1]);
-      gains.fill(scoring.letters.lowest()), gains[code] = scoring.letters.highest();
-      if (scoring.letters.is_table()) std::copy_n(scoring.letters.column(code), Letters::kCodes, gains.begin());
+      if (scoring.letters.is_table()) {
+        std::copy_n(scoring.letters.column(code), Letters::kCodes, gains.begin());
+      } else {
+        gains.fill(scoring.letters.lowest()), gains[code] = scoring.letters.highest();
+      }
       for (; i <= last; ++i) {
         const long paired =
             std::exchange(diagonal, held[i].score) + gains[scoring.letters.query_code(box.query[i - 1])];

@@ -75,15 +75,15 @@ class Scheduler {
       const long rows = std::ssize(pairs_[own[0]].query);
       const int longest = std::ranges::max(own, {}, [&](int place) { return pairs_[place].target.size(); });
       const long columns = round_up(std::ssize(pairs_[longest].target), kHeld);
-      const double cost =
-          static_cast<double>(rows * columns) * (same == std::ssize(own) ? 1 : lane_cost(options_.scoring));
+      const bool shares_query = same == std::ssize(own);
+      const double cost = static_cast<double>(rows * columns) * (shares_query ? 1 : lane_cost(options_.scoring));
       const long vectors = 4 * rows + 2 * columns + (options_.traces ? rows * columns : 0);
       if (vectors > kMostBytes / engine_.vector_bytes || are_faster_alone(own, cost)) {
         alone_.push_back(own[0]), results_[own[0]].score = 0, rest = rest.subspan(1);
         continue;
       }
       if (const auto range = range_of(options_.scoring, options_.mode, rows, columns, bytes))
-        batches.push_back({options_, *range, pairs_, own, results_.data(), rows, columns}), total += cost;
+        batches.push_back({options_, *range, pairs_, own, results_.data(), rows, columns, shares_query}), total += cost;
       rest = rest.subspan(own.size());
     }
     share_out(std::ssize(batches), total, [&](long k, Workspace& workspace) { engine_.batch(batches[k], workspace); });

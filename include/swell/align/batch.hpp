@@ -11,10 +11,6 @@ class BatchSweep {
  public:
   BatchSweep(const Batch& batch, Workspace& workspace) : batch_(batch) {
     const bool is_local = mode_ == Mode::kLocal;
-    has_one_query_ = letters_.is_table() && std::ranges::all_of(batch.places, [&](int place) {
-                       return batch.all[place].query.data() == pair(0).query.data() &&
-                              batch.all[place].query.size() == pair(0).query.size();
-                     });
     has_one_query_ ? encode_query()
                    : spread(
                          queries_, batch.rows, Letters::kQueryPadding, [&](long lane) { return pair(lane).query; },
@@ -142,7 +138,7 @@ class BatchSweep {
   const Batch& batch_;
   const Letters& letters_ = batch_.options.scoring.letters;
   Mode mode_ = batch_.options.mode;
-  bool has_one_query_;  // And a table scores it.
+  bool has_one_query_ = batch_.shares_query && letters_.is_table();  // Only a table gains by it.
   std::vector<V> queries_, targets_;
   std::vector<std::uint8_t> query_;
   unsigned used_codes_ = 0;

@@ -25,6 +25,7 @@ struct Batch {
   std::span<const int> places;
   Alignment* results;
   long rows, columns;  ///< The most; the latter rounded up to whole strips.
+  bool shares_query;
 };
 
 /// A thread's memory for the scores of a batch.
