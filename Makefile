@@ -2,7 +2,7 @@
 JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
 
-.PHONY: all setup demo test bench gpu-kit gpu-check lint install clean
+.PHONY: all setup demo test bench gpu-kit gpu-check lint install package clean
 
 all: setup
 	cmake --preset default
@@ -21,7 +21,7 @@ test: setup
 
 bench: all
 	cmake --build --preset default -j $(JOBS) --target swell-bench swell-scaling swell-sparse swell-mesh-sweep \
-	  swell-align swell_command minisweep_directives gauss_seidel gauss_seidel_serial
+	  swell-align swell_command minisweep_directives gauss_seidel gauss_seidel_serial spaces swell-by-hand
 	build/bench/swell-bench
 	@bench/compile_time.sh
 	@bench/sweeps.sh
@@ -29,6 +29,8 @@ bench: all
 	build/bench/swell-align
 	build/bin/swell wavebench
 	@bench/ranks.sh
+	@bench/spaces.sh
+	@bench/tuning.sh
 	mpirun --allow-run-as-root -n $(JOBS) build/bench/swell-scaling
 
 gpu-kit: all
@@ -43,7 +45,12 @@ lint:
 	scripts/lint.sh
 
 install: all
+	cmake --build --preset default -j $(JOBS) --target swell_man_pages swell_spaces
 	cmake --install build --prefix "$(PREFIX)"
+
+package: all
+	cmake --build --preset default -j $(JOBS) --target swell_man_pages swell_spaces
+	cd build && cpack
 
 clean:
 	rm -rf build

@@ -1,11 +1,16 @@
 #include <cstdio>
 #include <new>
 
+#include <fmt/core.h>
 #include "align/command.hpp"
-#include "io/error.hpp"
+#include "machine/command.hpp"
 #include "minisweep/command.hpp"
 #include "solve/command.hpp"
+#include "swell/io/error.hpp"
+#include "swell/io/output_file.hpp"
+#include "trace/command.hpp"
 #include "transport/command.hpp"
+#include "tune/command.hpp"
 #include "wavebench/command.hpp"
 
 namespace {
@@ -34,6 +39,7 @@ Outcome attempt(const std::function<ExitStatus()>& work) {
 ExitStatus run(int argc, char** argv, const swell::Communicator& ranks) {
   CLI::App parser("Applications of Swell's wavefront sweeps.", "swell");
   parser.set_version_flag("--version", "swell " SWELL_VERSION);
+  parser.footer("Example:\n  swell solve A.mtx --method cg --precond ic0 -o x.mtx\n  swell solve --help");
   parser.require_subcommand(1);
   Action chosen;
   const auto add = [&](const char* name, Action (*describe)(CLI::App&)) {
@@ -41,9 +47,12 @@ ExitStatus run(int argc, char** argv, const swell::Communicator& ranks) {
     command->callback([&chosen, action = describe(*command)] { chosen = action; });
   };
   add("align", swell::align::describe_command);
+  add("machine", swell::survey::describe_command);
   add("minisweep", swell::minisweep::describe_command);
   add("solve", swell::solve::describe_command);
+  add("trace", swell::timeline::describe_command);
   add("transport", swell::transport::describe_command);
+  add("tune", swell::tune::describe_command);
   add("wavebench", swell::wavebench::describe_command);
   ExitStatus status = kDone;
   try {
@@ -74,6 +83,7 @@ ExitStatus conclude(const Outcome& outcome, const swell::Communicator& ranks) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  swell::io::remove_temporaries_on_signals();
   const Outcome outcome = attempt([&] {
     const swell::World world;
     return conclude(attempt([&] { return run(argc, argv, world.ranks()); }), world.ranks());

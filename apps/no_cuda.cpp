@@ -1,5 +1,6 @@
 // In place of the applications' kernels, where Swell is built without CUDA. Asking for the device throws.
 #include "align/device.hpp"
+#include "machine/probes.hpp"
 #include "minisweep/sweep.hpp"
 #include "transport/grid_sweep.hpp"
 #include "transport/mesh_sweep.hpp"
@@ -7,6 +8,8 @@
 namespace swell {
 
 void align::sweep_tiles(const Cuda& cuda, const ResidentPlan& /*plan*/, const Tiles& /*tiles*/) { cuda.wait(); }
+
+void survey::measure_device(const Cuda& cuda, Machine& /*machine*/) { cuda.wait(); }
 
 void minisweep::sweep_device(const Cuda& cuda, const Problem& /*problem*/, const Fields& /*fields*/) { cuda.wait(); }
 

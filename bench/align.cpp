@@ -115,7 +115,7 @@ void compare_with_wfa(long size, long rarity) {
     aligner.alignEnd2End(query.data(), static_cast<int>(query.size()), target.data(), static_cast<int>(target.size()));
   });
   const bool agrees = std::ssize(query) + std::ssize(target) + aligner.getAlignmentScore() / 2 == score;
-  fmt::print("{:8}{:8.1f}%{:9.1f}{:9.1f}{}\n", size, 100.0 / static_cast<double>(rarity), 1e3 * own, 1e3 * theirs,
+  fmt::print("{:8}{:8.1f}%{:9.2f}{:9.2f}{}\n", size, 100.0 / static_cast<double>(rarity), 1e3 * own, 1e3 * theirs,
              agrees ? "" : "  scores differ");
 }
 
@@ -147,5 +147,5 @@ int main() {
   parasail_matrix_free(bases);
 
   fmt::print("Global scores, in ms.\n{:>8}{:>9}{:>9}{:>9}\n", "bases", "changed", "Swell", "WFA2");
-  for (const long rarity : {1000, 100, 10}) compare_with_wfa(30'000, rarity);
+  for (const long rarity : {1000, 300, 100, 30, 10}) compare_with_wfa(30'000, rarity);
 }

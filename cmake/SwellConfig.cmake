@@ -1,5 +1,5 @@
-# find_package(Swell [COMPONENTS library compiler mpi]) gives Swell::swell and swell_add_wavefronts(), and with the
-# component mpi also Swell::mpi.
+# find_package(Swell [COMPONENTS library compiler mpi spaces]) gives Swell::swell and swell_add_wavefronts(), and with
+# the component mpi or spaces also Swell::mpi and Swell::spaces.
 if(CMAKE_VERSION VERSION_LESS 3.25)
   set(Swell_FOUND FALSE)
   set(Swell_NOT_FOUND_MESSAGE "Swell needs CMake 3.25 or later.")
@@ -15,12 +15,14 @@ set(Swell_compiler_FOUND FALSE)
 if(TARGET Swell::swellcc)
   set(Swell_compiler_FOUND TRUE)
 endif()
-set(Swell_mpi_FOUND FALSE)
-if("mpi" IN_LIST Swell_FIND_COMPONENTS AND "@SWELL_HAS_MPI@")
-  include(CMakeFindDependencyMacro)
-  find_dependency(MPI COMPONENTS CXX)
+set(Swell_mpi_FOUND @SWELL_HAS_MPI@)
+set(Swell_spaces_FOUND TRUE)
+if("mpi" IN_LIST Swell_FIND_COMPONENTS OR "spaces" IN_LIST Swell_FIND_COMPONENTS)
+  if(Swell_mpi_FOUND)
+    include(CMakeFindDependencyMacro)
+    find_dependency(MPI COMPONENTS CXX)
+  endif()
   include("${CMAKE_CURRENT_LIST_DIR}/SwellMpi.cmake")
-  set(Swell_mpi_FOUND TRUE)
 endif()
 foreach(_swell_component IN LISTS Swell_FIND_COMPONENTS)
   if(Swell_FIND_REQUIRED_${_swell_component} AND NOT Swell_${_swell_component}_FOUND)

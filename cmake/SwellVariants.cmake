@@ -1,4 +1,4 @@
-# swell_add_variants(<target> <source>) compiles a source once for each vector width. See apps/common/variants.hpp.
+# swell_add_variants(<target> <source> [<library>...]) compiles a source once for each vector width. See apps/common/variants.hpp.
 #
 # The linker would take an inline function from any one of the objects, and with it that object's instructions. So all
 # of an object's symbols are made local, except those with "_variant" in their names.
@@ -21,7 +21,9 @@ function(swell_add_variants target source)
     if(NOT bytes EQUAL 32)
       set_target_properties(${variant} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # Tools need only one.
     endif()
-    target_link_libraries(${variant} PRIVATE swell_app_common)
+    target_link_libraries(${variant} PRIVATE Swell::swell ${ARGN})
+    target_include_directories(${variant} PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+    set_target_properties(${variant} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${variant}.o)
     add_custom_command(OUTPUT ${object}
       COMMAND ${CMAKE_LINKER} -r --force-group-allocation $<TARGET_OBJECTS:${variant}> -o ${object}

@@ -6,7 +6,8 @@
 #include <cstring>
 #include <numeric>
 
-#include "io/error.hpp"
+#include <fmt/core.h>
+#include "swell/io/error.hpp"
 
 namespace swell::io {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/output_file.hpp"
+#include "swell/io/output_file.hpp"
 
 namespace H5 {
 class H5File;

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <numeric>
 
-#include "io/error.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::io {
 namespace {

@@ -7,8 +7,9 @@
 #include <cstring>
 #include <map>
 
-#include "io/error.hpp"
+#include <fmt/core.h>
 #include "io/text.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::io {
 namespace {

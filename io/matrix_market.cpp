@@ -7,8 +7,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <climits>
 
-#include "io/error.hpp"
 #include "io/text.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::io {
 namespace {

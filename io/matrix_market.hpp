@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/output_file.hpp"
+#include "swell/io/output_file.hpp"
 
 namespace swell::io {
 

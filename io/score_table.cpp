@@ -2,8 +2,9 @@
 
 #include <cctype>
 
-#include "io/error.hpp"
+#include <fmt/core.h>
 #include "io/text.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::io {
 namespace {

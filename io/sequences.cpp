@@ -9,8 +9,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "io/error.hpp"
+#include <fmt/core.h>
 #include "io/text.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::io {
 

@@ -7,7 +7,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "io/error.hpp"
+#include <fmt/core.h>
+#include "swell/io/error.hpp"
 
 namespace swell::io {
 

@@ -5,7 +5,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "io/error.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::io {
 namespace {

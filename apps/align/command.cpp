@@ -2,10 +2,11 @@
 
 #include <filesystem>
 
+#include <fmt/core.h>
 #include "align/formats.hpp"
 #include "common/memory.hpp"
-#include "io/error.hpp"
 #include "io/score_table.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::align {
 namespace {

@@ -2,7 +2,8 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "io/error.hpp"
+#include <fmt/core.h>
+#include "swell/io/error.hpp"
 
 namespace swell::align {
 namespace {

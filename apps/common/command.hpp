@@ -14,7 +14,8 @@ enum ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2 };
 using Action = std::function<ExitStatus(const Communicator&)>;
 
 inline void add_device_option(CLI::App& command, std::string& device) {
-  command.add_option("--device", device = "cpu", "Where the sweeps run")
+  const std::optional<Level> level = this_mapping().sweep("*").level;
+  command.add_option("--device", device = level && is_on_device(*level) ? "cuda" : "cpu", "Where the sweeps run")
       ->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case))
       ->capture_default_str();
 }

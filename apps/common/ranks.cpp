@@ -1,6 +1,7 @@
 #include "common/ranks.hpp"
 
-#include "io/error.hpp"
+#include <fmt/core.h>
+#include "swell/io/error.hpp"
 
 namespace swell::app {
 
@@ -24,8 +25,6 @@ Kba RankOptions::kba(long cost, bool is_on_device) const {
           .costs = is_on_device ? KbaCosts::of_device()
                                 : KbaCosts{.point_seconds = static_cast<double>(cost) * kOperationSeconds}};
 }
-
-Cuda device_of(const Communicator& ranks) { return {.device = ranks.rank_on_node() % std::max(device_count(), 1)}; }
 
 void RootStream::flush(const Spans& cells) {
   constexpr long kMostValues = 1 << 20;

@@ -15,9 +15,6 @@ struct RankOptions {
   [[nodiscard]] Kba kba(long cost, bool is_on_device) const;
 };
 
-/// The ranks of a node take its devices in turn.
-Cuda device_of(const Communicator& ranks);
-
 /// Values on a box of cells, and which of them a rank has: those of its share, or those at some places of a line.
 struct Holding {
   Spans cells;

@@ -7,8 +7,9 @@
 
 #include "common/memory.hpp"
 #include "common/stopwatch.hpp"
-#include "io/error.hpp"
 #include "minisweep/sweep.hpp"
+#include "swell/io/error.hpp"
+#include "swell/mpi/executor.hpp"
 
 namespace swell::minisweep {
 namespace {
@@ -29,7 +30,7 @@ std::vector<app::Placement> places_for(const Options& options, const Communicato
     throw io::InputError("--devices is for one process: a rank has one device");
   std::vector<app::Placement> places(options.is_on_device() ? 0 : 1);
   for (int k = 0; k < options.devices && options.is_on_device(); ++k) {
-    const Cuda cuda{.device = app::device_of(ranks).device + k, .part = k, .parts = options.devices};
+    const Cuda cuda{.device = device_of(ranks).device + k, .part = k, .parts = options.devices};
     places.emplace_back(app::require_device(bytes / options.devices, cuda));
   }
   return places;

@@ -2,11 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fmt/core.h>
 #include "common/stopwatch.hpp"
-#include "io/error.hpp"
 #include "io/matrix_market.hpp"
 #include "solve/input.hpp"
 #include "solve/methods.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::solve {
 namespace {

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "io/error.hpp"
+#include <fmt/core.h>
 #include "io/matrix_market.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::solve {
 namespace {

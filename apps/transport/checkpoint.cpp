@@ -3,9 +3,10 @@
 #include <boost/crc.hpp>
 #include <cmath>
 
+#include <fmt/core.h>
 #include "common/ranks.hpp"
 #include "io/array_file.hpp"
-#include "io/error.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::transport {
 namespace {

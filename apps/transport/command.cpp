@@ -6,8 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "common/memory.hpp"
-#include "io/error.hpp"
 #include "io/xdmf.hpp"
+#include "swell/io/error.hpp"
+#include "swell/mpi/executor.hpp"
 #include "transport/grid.hpp"
 #include "transport/input.hpp"
 #include "transport/mesh_space.hpp"
@@ -72,7 +73,7 @@ app::ExitStatus run(const Options& options, const Communicator& ranks) {
   std::optional<Cuda> cuda;
   ranks.together([&] {
     if (ranks.rank() == 0) check_outputs(options);
-    if (options.device == "cuda") cuda = app::require_device(bytes_swept(problem), app::device_of(ranks));
+    if (options.device == "cuda") cuda = app::require_device(bytes_swept(problem), device_of(ranks));
   });
   require_subcritical(problem, cuda, options.input);
   const std::unique_ptr<Discretisation> space = discretise(problem, cuda);

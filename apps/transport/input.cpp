@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "common/memory.hpp"
-#include "io/error.hpp"
+#include "swell/io/error.hpp"
 #include "transport/input_materials.hpp"
 #include "transport/input_mesh.hpp"
 #include "transport/input_values.hpp"

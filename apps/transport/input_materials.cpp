@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "io/error.hpp"
+#include "swell/io/error.hpp"
 
 namespace swell::transport {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "io/toml.hpp"
+#include "swell/io/toml.hpp"
 #include "transport/problem.hpp"
 
 namespace swell::transport {

@@ -1,7 +1,7 @@
 /// What the files of grids and of meshes say in the same way.
 #pragma once
 
-#include "io/toml.hpp"
+#include "swell/io/toml.hpp"
 #include "transport/problem.hpp"
 
 namespace swell::transport {

@@ -6,7 +6,8 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 
-#include "io/error.hpp"
+#include <fmt/core.h>
+#include "swell/io/error.hpp"
 
 namespace swell::transport {
 namespace {

@@ -4,9 +4,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include <fmt/core.h>
 #include "common/memory.hpp"
 #include "common/stopwatch.hpp"
-#include "io/error.hpp"
+#include "swell/io/error.hpp"
 #include "swell/machine/machine.hpp"
 #include "wavebench/kernel.h"
 
@@ -31,7 +32,7 @@ struct Options {
 std::map<int, Builds> widest_builds() {
   std::map<int, Builds> all;
   for (const kernel* const build : std::span(first_kernel, end_of_kernels)) {
-    if (build->vector_bytes > this_machine().vector_bytes) continue;
+    if (build->vector_bytes > this_machine().vector_bytes()) continue;
     if (build->target == std::string_view("cuda") && device_count() == 0) continue;
     const kernel*& best = all[build->number][build->target];
     if (!best || build->vector_bytes > best->vector_bytes) best = build;

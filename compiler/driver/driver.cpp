@@ -127,6 +127,10 @@ int answer_or_build(const Words& words, Wrapper wrapper) {
     std::fwrite(text.data(), 1, text.size(), stdout);
     return 0;
   }
+  if (all == Words{"--help"}) {
+    std::printf("%s\nThe host compiler's own help:\n", help_text().data());
+    std::fflush(stdout);
+  }
   Toolchain tools = find_toolchain(wrapper, line.options.host);
   Job job{std::move(line), std::move(tools)};
   const int status = job.line.options.suggest ? suggest(job) : build(job);

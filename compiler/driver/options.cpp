@@ -65,6 +65,9 @@ Environment:
   SWELL_CC, SWELL_CXX        the host compiler, GCC or Clang (default: cc, c++)
   SWELL_NVCC                 for the cuda target: nvcc, with any flags of your own
   SWELL_SEED                 for a program built with --swell-check: a number that picks another order
+
+Example:
+  swellcc -O3 -march=native -ffp-contract=off --swell-report solver.c -o solver
 )";
 }
 

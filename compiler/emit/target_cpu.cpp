@@ -95,7 +95,21 @@ void describe_lanes(Printer& printer, const Rewrite& rewrite, const ir::LanePlan
                windows.empty() ? "0" : "swell_windows", plan.rim ? "&swell_border" : "0");
 }
 
-void describe_nest(Printer& printer, const Rewrite& rewrite, bool on_lanes) {
+// From what is staged or prefetched.
+std::string bytes_of_cell(const ir::Schedule& schedule, const ir::LanePlan* lanes, Invariants& invariants) {
+  long staged = 0;
+  for (std::size_t k = 0; lanes && k < lanes->windows.size(); ++k) {
+    const Window& window = lanes->windows[k];
+    if (window.kind == Window::kGrid && window.scalar < 0 && window.period == 0) staged += window.type.bytes;
+  }
+  std::vector<std::string> terms = {std::to_string(staged)};
+  for (const ir::Record& record : schedule.records) terms.push_back(invariants(record.size));
+  for (std::size_t k = 0; !lanes && k < schedule.streams.size(); ++k)
+    terms.push_back(fmt::format("__builtin_labs({})", invariants(schedule.streams[k].bytes.strides.back())));
+  return fmt::format("{}", fmt::join(terms, " + "));
+}
+
+void describe_nest(Printer& printer, const Rewrite& rewrite, bool on_lanes, const std::string& bytes) {
   const ir::Schedule& schedule = rewrite.schedule;
   std::vector<std::string> extent;
   extent.reserve(rewrite.rank());
@@ -111,8 +125,9 @@ void describe_nest(Printer& printer, const Rewrite& rewrite, bool on_lanes) {
     printer.line("const int swell_promise[][SWELL_MAX_RANK] = {{{}}};", fmt::join(distances, ", "));
   }
   const std::string rest = fmt::format(
-      "{}, {}, {}, {}, {}", schedule.ragged ? "swell_spans, (long)(swell_cells / swell_row_count) + 1" : "0, 0",
-      sums.size(), sums.empty() ? "0" : "swell_sums", distances.size(), distances.empty() ? "0" : "swell_promise");
+      "{}, {}, {}, {}, {}, {}", schedule.ragged ? "swell_spans, (long)(swell_cells / swell_row_count) + 1" : "0, 0",
+      sums.size(), sums.empty() ? "0" : "swell_sums", distances.size(), distances.empty() ? "0" : "swell_promise",
+      bytes);
   printer.line("const struct swell_nest swell_what = {{{}, {{{}}}, {:d}, {}, {}, {}, {}, {}, {}, {}, {}}};",
                extent.size(), fmt::join(extent, ", "), schedule.coupled, schedule.tile_skew, schedule.row_skew,
                schedule.diagonal            ? "SWELL_DIAGONAL"
@@ -210,7 +225,7 @@ void describe(Printer& printer, const Rewrite& rewrite, const Host& host, Invari
   const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
   if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
   for (const ir::Value value : rewrite.fixed_values()) invariants.define(fixed_name(value), value);
-  describe_nest(printer, rewrite, plan != nullptr);
+  describe_nest(printer, rewrite, plan != nullptr, bytes_of_cell(rewrite.schedule, plan, invariants));
 }
 
 }  // namespace

@@ -203,7 +203,7 @@ struct swell_nest {
   long cost;    /* of a cell, in operations, roughly */
   long latency; /* cycles that a cell waits for the one before it in its row; 0 if the rows can be vectorised */
   const struct swell_lanes* lanes; /* null if the cell cannot run on lanes */
-  const char* name;                /* for SWELL_VERBOSE */
+  const char* name;                /* for the mapping, the timeline and SWELL_VERBOSE */
   /* If the rows differ in length: the first column and the end of each, in serial order; and their mean length. */
   const long* spans;
   long row_length;
@@ -213,6 +213,7 @@ struct swell_nest {
    */
   int distance_count;
   const int (*distances)[SWELL_MAX_RANK];
+  long bytes; /* of its arrays that a cell is the first to touch, roughly; 0 if that is not known */
 };
 
 /* The bytes from `least` to `greatest` in each of some rows; without rows, those addresses themselves. */

@@ -2,17 +2,17 @@
 #pragma once
 
 #include "swell/core/probe.hpp"
+#include "swell/cpu/cpu.hpp"
 #include "swell/cuda/cuda.hpp"
 #include "swell/reference/faces.hpp"
 #include "swell/reference/reference.hpp"
 
-// nvcc cannot read the CPU's lanes.
+// nvcc cannot read the CPU's lanes, so it has the Cpu executor only for the cell form, on threads.
 #ifdef __CUDACC__
 #include "swell/cuda/cells.hpp"
 #include "swell/cuda/faces.hpp"
 #include "swell/cuda/graph.hpp"
 #else
-#include "swell/cpu/cpu.hpp"
 #include "swell/cpu/faces.hpp"
 #include "swell/cpu/graph.hpp"
 #include "swell/sparse/preconditioner.hpp"
@@ -28,7 +28,7 @@ using Parallel = Cpu;
 #endif
 
 template <class T>
-concept Executor = std::same_as<T, Parallel> || std::same_as<T, Reference>;
+concept Executor = std::same_as<T, Parallel> || std::same_as<T, Cpu> || std::same_as<T, Reference>;
 
 template <class T, int N>
 concept Promise = std::same_as<T, Upwind> || std::same_as<T, Distances<N>>;

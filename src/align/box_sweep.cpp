@@ -50,9 +50,13 @@ double cells_in_band(const Box& box) {
 
 }  // namespace
 
-std::optional<Range> range_of(const Scoring& scoring, Mode start, long rows, long columns, int bytes) {
+std::optional<Range> range_of(const Scoring& scoring, Mode start, long rows, long columns, int bytes, bool is_banded) {
   const long greatest = bytes == 8 ? -kNever : (1L << (8 * bytes - 1)) - 1, gain = scoring.letters.highest();
+  // Within a band a path may have to take every mismatch, and must still beat one that begins at the floor outside it.
+  const long in_band = 1 + scoring.open + (rows + columns) * scoring.extend +
+                       std::min(rows, columns) * (std::max(gain, 0L) - std::min(scoring.letters.lowest(), 0L));
   const long deepest = start == Mode::kLocal        ? 0
+                       : is_banded                  ? in_band
                        : start == Mode::kSemiGlobal ? scoring.open + rows * scoring.extend
                                                     : 2 * scoring.open + (rows + columns) * scoring.extend;
   const long loss = std::max(scoring.open + 2 * scoring.extend, -scoring.letters.lowest());

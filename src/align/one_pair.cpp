@@ -1,14 +1,9 @@
 #include "align/one_pair.hpp"
 
+#include "align/fronts.hpp"
+
 namespace swell::align::detail {
 namespace {
-
-Box with_band(Box box, long band) {
-  const long lead = box.columns() - box.rows();
-  band = std::min(band, box.rows() + box.columns());
-  box.low = std::min(lead, 0L) - band, box.high = std::max(lead, 0L) + band;
-  return box;
-}
 
 Box with_loose_band(Box box, long band) { return box.is_loose = true, with_band(box, band); }
 
@@ -33,6 +28,10 @@ bool may_narrow(const Box& box) {
 
 // The best path within a band bounds the score from below. Returns the score, if that has come out.
 std::optional<long> find_band(const BoxSweeper& sweeper, Box& box) {
+  // Beyond a few sweeps of the narrowest band, the lanes are faster than fronts.
+  const double steps = std::min(4 * sweeper.cost(with_loose_band(box, 48)), sweeper.cost(box) / sweeper.workers());
+  if (const std::optional<long> score = score_by_fronts(box, sweeper.scoring, steps))
+    return narrow_to(sweeper, box, band_for(box, sweeper.scoring, *score)), score;
   const double spare = sweeper.cost(box) / sweeper.workers() / 6;
   for (long band = 48; sweeper.cost(with_loose_band(box, band)) < spare; band *= 8) {
     const long score = sweeper.sweep(with_loose_band(box, band)).faces.back().score;

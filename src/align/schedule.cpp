@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "align/one_pair.hpp"
+#include "swell/plan/plan.hpp"
 
 namespace swell::align::detail {
 namespace {
@@ -17,7 +18,7 @@ class Scheduler {
     std::vector<int> open;
     for (int place = 0; place < std::ssize(pairs_); ++place) {
       const Box box = box_of(pairs_[place], options_);
-      (box.is_banded() || box.query.empty() || box.target.empty() ? alone_ : open).push_back(place);
+      (box.query.empty() || box.target.empty() ? alone_ : open).push_back(place);
     }
     sort(open);
     for (int bytes = 1; !open.empty(); bytes *= 2) {
@@ -56,9 +57,21 @@ class Scheduler {
   // Most scores of a search are low, but the two of a pair are often alike.
   [[nodiscard]] bool may_fit(int place, int bytes) const {
     const long rows = std::ssize(pairs_[place].query), columns = std::ssize(pairs_[place].target);
-    const auto range = range_of(options_.scoring, options_.mode, rows, columns + kHeld, bytes);
+    const auto range =
+        range_of(options_.scoring, options_.mode, rows, columns + kHeld, bytes, options_.band.has_value());
     return range && (bytes > 1 || std::min(rows, columns) * options_.scoring.letters.highest() <= range->highest ||
                      is_searched(place, &Pair::query) || (is_table_ && is_searched(place, &Pair::target)));
+  }
+
+  // Of the diagonals that lie in the band of any of the pairs.
+  [[nodiscard]] long width_of(std::span<const int> places, long columns) const {
+    if (!options_.band) return columns;
+    Span diagonals = kNothing;
+    for (const int place : places) {
+      const Box box = box_of(pairs_[place], options_);
+      diagonals = hull(diagonals, {box.low, box.high + kHeld});
+    }
+    return std::min(diagonals.size(), columns);
   }
 
   void run_batches(std::span<const int> open, int bytes) {
@@ -76,13 +89,14 @@ class Scheduler {
       const int longest = std::ranges::max(own, {}, [&](int place) { return pairs_[place].target.size(); });
       const long columns = round_up(std::ssize(pairs_[longest].target), kHeld);
       const bool shares_query = same == std::ssize(own);
-      const double cost = static_cast<double>(rows * columns) * (shares_query ? 1 : lane_cost(options_.scoring));
-      const long vectors = 4 * rows + 2 * columns + (options_.traces ? rows * columns : 0);
+      const double cost =
+          static_cast<double>(rows * width_of(own, columns)) * (shares_query ? 1 : lane_cost(options_.scoring));
+      const long vectors = 5 * rows + 3 * columns + (options_.traces ? rows * columns : 0);
       if (vectors > kMostBytes / engine_.vector_bytes || are_faster_alone(own, cost)) {
         alone_.push_back(own[0]), results_[own[0]].score = 0, rest = rest.subspan(1);
         continue;
       }
-      if (const auto range = range_of(options_.scoring, options_.mode, rows, columns, bytes))
+      if (const auto range = range_of(options_.scoring, options_.mode, rows, columns, bytes, options_.band.has_value()))
         batches.push_back({options_, *range, pairs_, own, results_.data(), rows, columns, shares_query}), total += cost;
       rest = rest.subspan(own.size());
     }

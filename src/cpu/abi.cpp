@@ -14,7 +14,9 @@ using swell::Plan;
 
 struct swell_sweep {
   swell_sweep(const swell_nest& nest, const Plan& chosen, int team)
-      : plan(chosen), pipeline(plan, team), needs_caller(!plan.on_lanes || nest.lanes->rim) {
+      : plan(chosen),
+        pipeline(plan, team, swell::cpu::announce(nest, plan, team)),
+        needs_caller(!plan.on_lanes || nest.lanes->rim) {
     workers.reserve(team);
     while (std::ssize(workers) < team) workers.emplace_back(nest, plan, pipeline);
   }
@@ -33,10 +35,9 @@ swell_sweep* swell_begin(const swell_nest* nest, int threads) {
   if (!obstacle) {
     try {
       const int team =
-          plan.threaded ? swell::cpu::team_size(cell_count(plan.shape) * serial_cycles(plan.shape), threads) : 1;
-      auto sweep = std::make_unique<swell_sweep>(*nest, plan, team);
-      swell::cpu::announce(*nest, plan, team);
-      return sweep.release();
+          plan.threaded ? swell::cpu::team_size(cell_count(plan.shape) * serial_cycles(plan.shape), threads, nest->name)
+                        : 1;
+      return new swell_sweep(*nest, plan, team);
     } catch (const std::bad_alloc&) {
       obstacle = "out of memory";
     }

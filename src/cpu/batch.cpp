@@ -19,7 +19,8 @@ constexpr double kLeastWork = 4 * swell::kLeastSharedWork;
 constexpr int kUndecided = -1, kEveryone = -2, kNoOne = -3;
 
 struct SharedSweep {
-  SharedSweep(const swell::Plan& chosen, int team) : plan(chosen), pipeline(plan, team) {}
+  SharedSweep(const swell_nest& nest, const swell::Plan& chosen, int team)
+      : plan(chosen), pipeline(plan, team, swell::cpu::announce(nest, plan, team)) {}
 
   swell::Plan plan;
   swell::cpu::Pipeline pipeline;
@@ -109,9 +110,8 @@ bool take_seat(swell_member& member, const swell_nest& nest) {
   if ((obstacle || !is_shared) && !falls_to(member, seat)) return false;
   if (obstacle) return swell_decline(nest.name, obstacle) != 0;
   const int team = is_shared ? static_cast<int>(member.batch->members.size()) : 1;
-  member.shared = std::make_shared<SharedSweep>(plan, team);
+  member.shared = std::make_shared<SharedSweep>(nest, plan, team);
   member.worker.emplace(nest, member.shared->plan, member.shared->pipeline, gate_of(member));
-  swell::cpu::announce(nest, plan, team);
   if (is_shared) seat.shared = member.shared;
   seat.open_to = is_shared ? kEveryone : kNoOne;
   return true;
@@ -148,7 +148,7 @@ int swell_batch_team(swell_batch* batch, int complete) {
     if (sweeps < 2 || (cycles < kLeastWork && !swell::cpu::settings().stress)) return "there is too little to share";
     batch->seats = std::vector<Seat>(sweeps);
     batch->progress = std::vector<Gate::Progress>(sweeps);
-    batch->members = std::vector<swell_member>(swell::cpu::team_size(cycles, 0));
+    batch->members = std::vector<swell_member>(swell::cpu::team_size(cycles, 0, batch->name));
     batch->mode = swell::cpu::current_float_mode();
     return nullptr;
   });

@@ -10,6 +10,7 @@
 #include "cpu/float_mode.hpp"
 #include "cpu/rim.hpp"
 #include "cpu/strip.hpp"
+#include "swell/core/text.hpp"
 
 namespace swell::cpu {
 namespace {
@@ -63,14 +64,15 @@ bool worth_creating_threads(double cycles) {
 const Settings& settings() {
   static const Settings instance{
       switched_on("SWELL_VERBOSE"), switched_on("SWELL_STRESS"),
-      std::hash<std::string_view>()(switched_on("SWELL_SEED") ? std::getenv("SWELL_SEED") : ""), omp_get_num_procs()};
+      std::hash<std::string_view>()(switched_on("SWELL_SEED") ? std::getenv("SWELL_SEED") : "")};
   return instance;
 }
 
 Plan plan_for(const swell_nest& nest) {
   const Shape shape = shape_of(nest);
   if (nest.distance_count > 0) return {.shape = shape, .worthwhile = true, .strip_height = shape.extent[0]};
-  return settings().stress ? make_stress_plan(shape) : make_plan(shape, this_machine());
+  return settings().stress ? make_stress_plan(shape)
+                           : make_plan(shape, this_machine(), this_mapping().sweep(nest.name));
 }
 
 const char* obstacle_to(const swell_nest& nest, const Plan& plan) {
@@ -86,18 +88,42 @@ int team_size(double cycles, int threads) {
   if (omp_in_parallel()) return 1;
   if (threads > 0) return threads;
   if (settings().stress) return omp_get_max_threads();
-  return worth_creating_threads(cycles) ? std::min(omp_get_max_threads(), settings().processors) : 1;
+  if (!worth_creating_threads(cycles)) return 1;
+  const int most = std::min(omp_get_max_threads(), detected_machine().processors);
+  return this_mapping().threads > 0 ? std::min(most, this_mapping().threads) : most;
 }
 
-void announce(const swell_nest& nest, const Plan& plan, int threads) {
-  if (!settings().verbose) return;
-  std::fprintf(stderr, "swell: %s: %s; %d thread(s)\n", nest.name,
-               nest.distance_count > 0 ? "shuffled" : to_string(plan).c_str(), threads);
+int team_size(double cycles, int threads, std::string_view name) {
+  const SweepMapping mapping = this_mapping().sweep(name);
+  int size = team_size(cycles, threads);
+  if (mapping.level && *mapping.level < Level::kCore) size = std::min(size, this_machine().threads_at(*mapping.level));
+  return mapping.threads > 0 ? std::min(size, mapping.threads) : size;
+}
+
+trace::Sweep announce(const swell_nest& nest, const Plan& plan, int threads) {
+  if (settings().verbose) {
+    std::fprintf(stderr, "swell: %s: %s; %d thread(s)\n", nest.name,
+                 nest.distance_count > 0 ? "shuffled" : to_string(plan).c_str(), threads);
+  }
+  if (!trace::is_on) return {};
+  const Shape& shape = plan.shape;
+  return trace::begin_sweep("cells", nest.name,
+                            {{"threads", threads},
+                             {"rows", shape.extent[0]},
+                             {"columns", shape.extent[1]},
+                             {"strip", plan.strip_height},
+                             {"tile", plan.tile_width},
+                             {"skew", shape.tile_skew},
+                             {"lead", plan.lead},
+                             {"coupled", shape.coupled},
+                             {"lanes", plan.on_lanes},
+                             {"bytes", between(cell_count(shape) * static_cast<double>(nest.bytes), 0, 1L << 60)}});
 }
 
 }  // namespace swell::cpu
 
 int swell_decline(const char* name, const char* reason) {
   if (swell::cpu::settings().verbose) std::fprintf(stderr, "swell: %s: runs as written: %s\n", name, reason);
+  const swell::trace::Scope event("serial", swell::trace::is_on ? swell::text_of(name, ": ", reason) : "");
   return 0;
 }

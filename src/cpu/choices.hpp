@@ -2,6 +2,7 @@
 #pragma once
 
 #include "swell/plan/plan.hpp"
+#include "swell/trace/trace.hpp"
 
 namespace swell::cpu {
 
@@ -9,7 +10,6 @@ namespace swell::cpu {
 struct Settings {
   bool verbose, stress;
   unsigned long seed;
-  int processors;
 };
 const Settings& settings();
 
@@ -20,8 +20,10 @@ const char* obstacle_to(const swell_nest& nest, const Plan& plan);
 
 /// For work that threads could share, and that would take one so many cycles. `threads` is as for swell_begin.
 int team_size(double cycles, int threads);
+/// The same, within what the mapping gives the sweep of that name.
+int team_size(double cycles, int threads, std::string_view name);
 
-/// Says, under SWELL_VERBOSE, how a nest runs.
-void announce(const swell_nest& nest, const Plan& plan, int threads);
+/// Says how a nest runs, under SWELL_VERBOSE and in the timeline.
+trace::Sweep announce(const swell_nest& nest, const Plan& plan, int threads);
 
 }  // namespace swell::cpu

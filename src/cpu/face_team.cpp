@@ -32,10 +32,12 @@ struct Station {
   std::optional<cpu::Pipeline> pipeline;
 };
 
-int face_team_size(const FacePlan& plan, const Plan& pipeline, int threads) {
+const char* faces_name(const Cpu& cpu) { return cpu.name ? cpu.name : "faces"; }
+
+int face_team_size(const FacePlan& plan, const Plan& pipeline, const Cpu& cpu) {
   const bool overlaps = strip_count(pipeline) > 1 && plan.box[1] < plan.shape.extent[1];
   const bool pays = (plan.shape.blocks > 1 || overlaps) && plan.cycles() >= kLeastSharedWork;
-  return pays || cpu::settings().stress ? cpu::team_size(plan.cycles(), threads) : 1;
+  return pays || cpu::settings().stress ? cpu::team_size(plan.cycles(), cpu.threads, faces_name(cpu)) : 1;
 }
 
 }  // namespace
@@ -47,6 +49,7 @@ struct FaceTeam::State {
   std::array<FaceStore, SWELL_MAX_RANK> stores{};
   std::vector<Station> stations{};
   cpu::FloatMode mode = cpu::current_float_mode();
+  trace::Sweep sweep{};
 
   std::mutex lock{};  // For what follows, and for the block and pipeline of each station.
   int joined = 0;
@@ -60,7 +63,7 @@ struct FaceTeam::State {
     // Only a worker that gets a block needs a plane.
     station.faces[0].reserve(stores[0].bytes);
     station.block = next_block++;
-    station.pipeline.emplace(pipeline, static_cast<int>(stations.size()));
+    station.pipeline.emplace(pipeline, static_cast<int>(stations.size()), sweep, station.block);
     return true;
   }
 
@@ -75,11 +78,11 @@ struct FaceTeam::State {
 
   [[nodiscard]] Box box_of(const cpu::Tile& tile, const Station& host, const Station& own) const {
     const long pass = tile.strip / plan.strips_per_pass(), first = tile.strip % plan.strips_per_pass() * plan.box[0];
-    const auto sweep = static_cast<int>(pass / plan.passes_per_direction());
+    const auto number = static_cast<int>(pass / plan.passes_per_direction());
     const long step = pass % plan.passes_per_direction() * plan.pass_steps;
     Box box{host.block,
-            sweep,
-            directions[sweep],
+            number,
+            directions[number],
             {step, std::min(step + plan.pass_steps, plan.shape.steps)},
             {first, tile.positions.begin, 0, 0},
             {std::min(first + plan.box[0], plan.shape.extent[0]), tile.positions.end, 0, plan.shape.extent[3]},
@@ -115,11 +118,12 @@ struct FaceTeam::State {
   }
 };
 
-FaceTeam::FaceTeam(const FaceShape& shape, std::span<const Direction> directions, int threads)
-    : state_(
-          new State{cpu::settings().stress ? make_stress_plan(shape) : make_plan(shape, this_machine()), directions}) {
+FaceTeam::FaceTeam(const FaceShape& shape, std::span<const Direction> directions, const Cpu& cpu)
+    : state_(new State{cpu::settings().stress ? make_stress_plan(shape)
+                                              : make_plan(shape, this_machine(), this_mapping().sweep(faces_name(cpu))),
+                       directions}) {
   State& state = *state_;
-  state.stations = std::vector<Station>(face_team_size(state.plan, state.pipeline, threads));
+  state.stations = std::vector<Station>(face_team_size(state.plan, state.pipeline, cpu));
   spare_faces.reserve(state.stations.size());
   for (int axis = 0; axis < shape.rank; ++axis) state.stores[axis] = store_of(state.plan, axis);
   for (Station& station : state.stations) {
@@ -129,8 +133,16 @@ FaceTeam::FaceTeam(const FaceShape& shape, std::span<const Direction> directions
     }
   }
   if (cpu::settings().verbose) {
-    std::fprintf(stderr, "swell: faces: %s; %d thread(s)\n", to_string(state.plan).c_str(), size());
+    std::fprintf(stderr, "swell: %s: %s; %d thread(s)\n", faces_name(cpu), to_string(state.plan).c_str(), size());
   }
+  if (!trace::is_on) return;
+  state.sweep = trace::begin_sweep("faces", faces_name(cpu),
+                                   {{"threads", size()},
+                                    {"rows", shape.extent[0]},
+                                    {"columns", shape.extent[1]},
+                                    {"strip", state.plan.box[0]},
+                                    {"tile", state.plan.box[1]},
+                                    {"coupled", 1}});
 }
 
 FaceTeam::~FaceTeam() {

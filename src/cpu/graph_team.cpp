@@ -10,6 +10,11 @@
 #include "swell/cpu/graph.hpp"
 
 namespace swell::detail {
+namespace {
+
+const char* graph_name(const Cpu& cpu) { return cpu.name ? cpu.name : "graph"; }
+
+}  // namespace
 
 struct GraphTeam::State {
   // Alone in its pair of cache lines.
@@ -25,6 +30,7 @@ struct GraphTeam::State {
   std::atomic<bool> has_failed{false};  // Orders nothing.
   std::mutex lock{};
   std::exception_ptr failure{};
+  trace::Sweep sweep{};
 
   bool await(int task) {
     // Acquire: pairs with the release in advance().
@@ -42,16 +48,35 @@ struct GraphTeam::State {
     for (int k = plan.tasks[cursor.task].first_wait; k < plan.tasks[cursor.task + 1].first_wait && size > 1; ++k) {
       if (!await(plan.waits[k])) return false;
     }
+    if (sweep) cursor.began = trace::now();
     return true;
+  }
+
+  // A task also needs the one before it of its worker.
+  void record(const Cursor& cursor) const {
+    const long end = trace::now();
+    const GraphPlan::Task& task = plan.tasks[cursor.task];
+    const int first = task.first_wait, count = plan.tasks[cursor.task + 1].first_wait - first;
+    trace::record("task", sweep.name, cursor.began, end,
+                  {{"sweep", sweep.id},
+                   {"task", cursor.task},
+                   {"chain", task.worker},
+                   {"needs", count > 0 ? plan.waits[first] : -1}});
+    for (int k = 1; k < count; ++k)
+      trace::record(
+          "task", sweep.name, end, end,
+          {{"sweep", sweep.id}, {"task", cursor.task}, {"chain", task.worker}, {"needs", plan.waits[first + k]}});
   }
 };
 
 GraphTeam::GraphTeam(const GraphPlan& plan, const Cpu& cpu)
-    : GraphTeam(plan, plan.workers > 1 ? cpu::team_size(plan.cycles, cpu.threads) : 1) {}
+    : GraphTeam(plan, plan.workers > 1 ? cpu::team_size(plan.cycles, cpu.threads, graph_name(cpu)) : 1,
+                graph_name(cpu)) {}
 
-GraphTeam::GraphTeam(const GraphPlan& plan, int threads) : state_(new State{plan, threads}) {
+GraphTeam::GraphTeam(const GraphPlan& plan, int threads, const char* name) : state_(new State{plan, threads}) {
   if (cpu::settings().verbose)
-    std::fprintf(stderr, "swell: graph: %s; %d thread(s)\n", to_string(plan).c_str(), size());
+    std::fprintf(stderr, "swell: %s: %s; %d thread(s)\n", name, to_string(plan).c_str(), size());
+  if (trace::is_on) state_->sweep = trace::begin_sweep("graph", name, {{"threads", threads}});
 }
 
 GraphTeam::~GraphTeam() = default;
@@ -60,6 +85,7 @@ int GraphTeam::size() const { return state_->size; }
 
 bool GraphTeam::advance(Cursor& cursor) {
   State& state = *state_;
+  if (state.sweep && cursor.task >= 0) state.record(cursor);
   if (state.size == 1) return state.find_next(cursor);
   if (cursor.task < 0) {
     cursor.thread = omp_get_thread_num(), cursor.threads = omp_get_num_threads();

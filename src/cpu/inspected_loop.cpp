@@ -79,7 +79,7 @@ struct swell_loop {
   swell_inspected what;
   std::list<cpu::History> taken = cpu::histories().take(what);
   cpu::History& history = taken.front();
-  int size = (++history.calls, history.wants_team()) ? cpu::team_size(HUGE_VAL, 0) : 1;
+  int size = (++history.calls, history.wants_team()) ? cpu::team_size(HUGE_VAL, 0, what.name) : 1;
   Clock::time_point start = Clock::now();
   bool inspects = false, has_inspected = false;
   std::optional<detail::GraphTeam> team{};
@@ -134,7 +134,7 @@ struct swell_loop {
     if (obstacle) swell_decline(what.name, obstacle), history.give_up(kLongPause);
     if (!history.inspection) return nullptr;
     announce(inspects ? "inspected" : "its indices are unchanged");
-    team.emplace(history.inspection->plan(), size);
+    team.emplace(history.inspection->plan(), size, what.name);
     return nullptr;
   }
 };

@@ -6,8 +6,10 @@
 
 namespace swell::cpu {
 
-Pipeline::Pipeline(const Plan& plan, int most_workers)
+Pipeline::Pipeline(const Plan& plan, int most_workers, trace::Sweep sweep, long chain)
     : plan_(plan),
+      sweep_(sweep),
+      chain_(chain),
       strip_length_(strip_positions(plan, 0).size()),
       lead_(lead_for(plan, most_workers)),
       counters_(plan.shape.coupled && most_workers > 1 ? most_workers + 1 : 0),
@@ -41,6 +43,12 @@ bool Pipeline::ends_strip(const Tile& tile) const {
 
 bool Pipeline::advance(Cursor& cursor) {
   publish(cursor);
+  if (!sweep_) return take_tile(cursor);
+  cursor.log.end_tile(sweep_, chain_, ends_strip(cursor.tile));
+  return take_tile(cursor) && (cursor.log.begin_tile(cursor.tile.strip, cursor.tile.positions), true);
+}
+
+bool Pipeline::take_tile(Cursor& cursor) {
   Tile& tile = cursor.tile;
   const bool claims = tile.strip < 0 || ends_strip(tile);
   if (claims) tile.strip = next_strip_.value.fetch_add(1, std::memory_order_relaxed);

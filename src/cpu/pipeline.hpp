@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "swell/plan/plan.hpp"
+#include "cpu/tile_log.hpp"
 
 namespace swell::cpu {
 
@@ -25,9 +25,11 @@ class Pipeline {
     long seen = 0;  ///< The last progress read from the strip before, which spares most waits a cache miss.
     Span live;      ///< The positions at which the strip may have cells.
     const long* spans = nullptr;  ///< Those of swell_nest.
+    TileLog log;
   };
 
-  Pipeline(const Plan& plan, int most_workers);
+  /// The last two are for the timeline.
+  Pipeline(const Plan& plan, int most_workers, trace::Sweep sweep = {}, long chain = 0);
 
   /// Tells the next strip that the cursor's tile is done. advance() does that too.
   void publish(const Cursor& cursor);
@@ -53,13 +55,15 @@ class Pipeline {
     char after[120];
   };
 
+  bool take_tile(Cursor& cursor);
   [[nodiscard]] long progress(long strip, long position) const;
   std::atomic<long>& counter_of(long strip) { return counters_[strip % counters_.size()].value; }
   [[nodiscard]] Span live_positions(long strip, const long* spans) const;
   bool wait_for(const std::atomic<long>& counter, long needed, long strip, long& seen) const;
 
   const Plan& plan_;
-  long strip_length_, lead_;
+  trace::Sweep sweep_;
+  long chain_, strip_length_, lead_;
   /// A ring: strips finish in order, so one more counter than workers is enough. A counter only grows, and a later
   /// strip's progress implies that the earlier strip is done.
   std::vector<Counter> counters_;

@@ -16,7 +16,7 @@ bool continues(const swell_block& next, const swell_block& last) {
 }  // namespace
 
 int LaneStrip::vector_bytes(const swell_lanes& lanes, const Machine& machine) {
-  for (int bytes = machine.vector_bytes; bytes >= 16; bytes /= 2) {
+  for (int bytes = machine.vector_bytes(); bytes >= 16; bytes /= 2) {
     if (lanes.run[bytes / 32]) return bytes;
   }
   return 0;
@@ -27,7 +27,7 @@ LaneStrip::LaneStrip(const swell_lanes& lanes, const Plan& plan, const Machine& 
   stages_.reserve(lanes.window_count);
   long bytes = kAlignment;
   for (int w = 0; w < lanes.window_count; ++w) {
-    bytes += stages_.emplace_back(lanes.windows[w], plan, lanes.widest, machine.vector_bytes).buffer_bytes();
+    bytes += stages_.emplace_back(lanes.windows[w], plan, lanes.widest, machine.vector_bytes()).buffer_bytes();
   }
   memory_ = std::make_unique_for_overwrite<char[]>(bytes);
   char* buffer = memory_.get() + -reinterpret_cast<std::uintptr_t>(memory_.get()) % kAlignment;

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "swell/cuda/cuda.hpp"
+#include "swell/trace/trace.hpp"
 
 namespace swell {
 
@@ -40,7 +41,8 @@ const DeviceProperties& detail::select_device(const Cuda& cuda) {
     unsigned long long kept = found.totalGlobalMem / 16;
     check_cuda(cudaDeviceGetDefaultMemPool(&pool, cuda.device));
     check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept));
-    known[cuda.device] = {found.name, found.multiProcessorCount, static_cast<long>(found.sharedMemPerBlockOptin)};
+    known[cuda.device] = {found.name, found.multiProcessorCount, static_cast<long>(found.sharedMemPerBlockOptin),
+                          static_cast<long>(found.totalGlobalMem), found.maxThreadsPerMultiProcessor / 32};
   }
   return known[cuda.device];
 }
@@ -79,6 +81,7 @@ void DeviceBuffer::zero() const {
 void DeviceBuffer::upload(const void* host, Span part) const {
   if (!data_) return;
   detail::select_device(cuda_);
+  const trace::Scope event("copy", "upload", {"bytes", part.size()});
   check_cuda(cudaMemcpyAsync(data_ + part.begin, host, part.size(), cudaMemcpyHostToDevice, cuda_.stream));
   cuda_.wait();
 }
@@ -86,6 +89,7 @@ void DeviceBuffer::upload(const void* host, Span part) const {
 void DeviceBuffer::download(void* host, Span part) const {
   if (!data_) return;
   detail::select_device(cuda_);
+  const trace::Scope event("copy", "download", {"bytes", part.size()});
   check_cuda(cudaMemcpyAsync(host, data_ + part.begin, part.size(), cudaMemcpyDeviceToHost, cuda_.stream));
   cuda_.wait();
 }

@@ -237,6 +237,8 @@ using swell::offload::say;
 
 swell_gpu* swell_gpu_begin(const char* name) {
   if (!absence().empty()) return say(name, "CPU: ", absence().c_str()), nullptr;
+  if (const auto level = swell::this_mapping().sweep(name).level; level && !is_on_device(*level))
+    return say(name, "CPU: ", "the mapping puts it there"), nullptr;
   if (std::fegetround() != FE_TONEAREST) return say(name, "CPU: ", "the rounding mode is not the default"), nullptr;
   return new (std::nothrow) swell_gpu{name};
 }

@@ -20,6 +20,8 @@ Handle split_by_node(Handle /*ranks*/) { refuse(); }
 void release(Handle /*ranks*/) {}
 int rank_in(Handle /*ranks*/) { refuse(); }
 int size_of(Handle /*ranks*/) { refuse(); }
+bool is_world(Handle /*ranks*/) { refuse(); }
+void at_stop(void (* /*function*/)()) { refuse(); }
 void gather_all(Handle /*ranks*/, const void* /*own*/, void* /*all*/, int /*bytes*/) { refuse(); }
 void broadcast(Handle /*ranks*/, void* /*data*/, int /*bytes*/, int /*root*/) { refuse(); }
 void fold(Handle /*ranks*/, void* /*values*/, int /*count*/, int /*size*/, void (* /*fold*/)(const void*, void*)) {

@@ -20,6 +20,10 @@ Handle split_by_node(Handle ranks);
 void release(Handle ranks);
 int rank_in(Handle ranks);
 int size_of(Handle ranks);
+/// Whether they are all of the job, in its order.
+bool is_world(Handle ranks);
+/// Has the function called when MPI is stopped, while messages can still be sent.
+void at_stop(void (*function)());
 
 void gather_all(Handle ranks, const void* own, void* all, int bytes);
 void broadcast(Handle ranks, void* data, int bytes, int root);

@@ -119,6 +119,7 @@ class CellPipeline {
         Axes part = space_;
         for (int axis = 0; axis < SWELL_MAX_RANK; ++axis)
           part[axis].first = space_[axis][own[axis].begin], part[axis].end = space_[axis][own[axis].end];
+        const trace::Scope event("stage", "stage", {"row", own[0].begin}, {"column", own[1].begin});
         work(part);
       }
       start(cells, [&](const Sizes& way, bool is_sent) { return is_sent && lies(way, 1); });
@@ -161,6 +162,7 @@ void run_parts(const Decomposition& decomposition, const Axes& space, std::span<
     if (iterations_in(space[axis], decomposition.whole()[axis]).size() < space[axis].count())
       throw std::out_of_range("swell: the space reaches outside the partition");
   }
+  const trace::Scope event("ranks", "across ranks");
   mpi::Failure failure;
   CellPipeline(decomposition, space, distances, arrays, kba).run([&](const Axes& part) {
     failure.attempt([&] { run(part); });

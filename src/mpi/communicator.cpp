@@ -8,8 +8,12 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "mpi/calls.hpp"
+#include "cpu/choices.hpp"
+#include "mpi/timeline.hpp"
 #include "swell/core/buffer.hpp"
+#include "swell/core/text.hpp"
+#include "swell/machine/mapping.hpp"
+#include "swell/trace/trace.hpp"
 
 namespace swell {
 namespace {
@@ -31,6 +35,21 @@ bool has_fellow_ranks() {
   return std::getenv("PMIX_RANK") || std::getenv("PMI_RANK");
 }
 
+int process_threads() {
+  const int processors = detected_machine().processors;
+  return this_mapping().threads > 0 ? std::min(processors, this_mapping().threads) : processors;
+}
+
+// Each rank plans for itself, and a launcher does not pass every variable on to other nodes.
+void require_same_settings(const Communicator& ranks) {
+  const Units& network = this_machine()[Level::kCluster];
+  const auto digest = static_cast<unsigned>(std::hash<std::string>()(
+      text_of(to_toml(this_mapping()), network.latency, ' ', network.bandwidth, ' ', trace::is_on)));
+  if (ranks.maximum(digest) != -ranks.maximum(-static_cast<double>(digest)))
+    throw std::runtime_error(
+        "the ranks differ in SWELL_MAPPING, SWELL_MACHINE or SWELL_TRACE; with mpirun, pass them by -x");
+}
+
 std::string words_of(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
@@ -47,7 +66,7 @@ struct Communicator::State {
   std::optional<mpi::Handle> handle;
   int rank = 0, rank_on_node = 0, ranks_on_node = 1;
   std::vector<int> nodes = {0};
-  int most_threads = omp_get_num_procs(), least_threads = 0;
+  int most_threads = process_threads(), least_threads = 0;
   std::optional<int> failed_rank;
   Buffer scratch;
   long scratch_bytes = 0;
@@ -68,7 +87,8 @@ struct Communicator::State {
       CPU_AND(&other.processors, &other.processors, &own.processors);
       sharers += CPU_COUNT(&other.processors) > 0;
     }
-    if (!std::getenv("OMP_NUM_THREADS")) most_threads = std::max(most_threads / std::max(sharers, 1), 1);
+    if (!std::getenv("OMP_NUM_THREADS"))
+      most_threads = std::clamp(detected_machine().processors / std::max(sharers, 1), 1, most_threads);
     return all[0].rank;
   }
 };
@@ -85,6 +105,8 @@ Communicator Communicator::duplicate(const void* handle) {
   state.nodes.resize(mpi::size_of(own));
   mpi::gather_all(own, &first, state.nodes.data(), sizeof first);
   state.least_threads = static_cast<int>(-made.maximum(-made.threads()));
+  require_same_settings(made);
+  if (trace::is_on) mpi::share_timeline(handle, own);
   return made;
 }
 
@@ -99,6 +121,7 @@ std::optional<int> Communicator::failed_rank() const { return state_->failed_ran
 
 void Communicator::fold_bytes(void* values, long count, int size, void (*pair)(const void*, void*)) const {
   for (long first = 0, most = divide_up(kMostBytes, size); first < count && state_->handle; first += most) {
+    const trace::Scope event("message", "fold", {"bytes", count * size});
     mpi::fold(*state_->handle, static_cast<char*>(values) + first * size,
               static_cast<int>(std::min(count - first, most)), size, pair);
   }
@@ -150,6 +173,7 @@ std::byte* Communicator::scratch(long bytes) const {
 }
 
 void Messages::send(const Communicator& ranks, int to, std::span<const std::byte> bytes) {
+  const trace::Scope event("message", "send", {"to", to}, {"bytes", std::ssize(bytes)});
   for (long first = 0; first < std::ssize(bytes); first += kMostBytes) {
     const auto count = static_cast<int>(std::min(std::ssize(bytes) - first, kMostBytes));
     requests_.push_back(mpi::send(ranks.state_->handle.value_or(0), to, &bytes[first], count));
@@ -164,16 +188,19 @@ void Messages::receive(const Communicator& ranks, int from, std::span<std::byte>
 }
 
 void Messages::wait() {
-  if (!requests_.empty()) mpi::wait(requests_);
+  if (requests_.empty()) return;
+  const trace::Scope event("message", "wait", {"messages", std::ssize(requests_)});
+  mpi::wait(requests_);
   requests_.clear();
 }
 
 World::World() {
-  if (!has_fellow_ranks()) return;
-  const void* const world = mpi::start();
-  has_started_ = true;
-  ranks_ = Communicator::duplicate(world);
-  omp_set_num_threads(ranks_.threads());
+  if (has_fellow_ranks()) {
+    const void* const world = mpi::start();
+    has_started_ = true;
+    ranks_ = Communicator::duplicate(world);
+  }
+  if (has_started_ || !cpu::settings().stress) omp_set_num_threads(ranks_.threads());
 }
 
 World::~World() {

@@ -17,6 +17,18 @@ Halo::Halo(const Decomposition& decomposition, long depth, int variables, unsign
   routes_ = Routes::of_halo(decomposition, depth, depth, periodic);
 }
 
+Halo::Halo(const Decomposition& decomposition, long depth, const Storage& whole)
+    : decomposition_(decomposition), depth_(depth), periodic_(0), storage_{whole} {
+  routes_ = Routes(decomposition, [&](int axis) {
+    AxisShares shares;
+    for (long place = 0; place < decomposition.ranks()[axis]; ++place) {
+      const Span own = shares.owned.emplace_back(decomposition.cells_at(axis, place));
+      shares.wanted.push_back({own.begin - depth, own.end + depth});
+    }
+    return shares;
+  });
+}
+
 void Halo::step(Exchange strategy, const std::function<void(int, const Spans&)>& work) const {
   const Spans own = decomposition_.own();
   Spans interior = own;

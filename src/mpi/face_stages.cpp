@@ -33,7 +33,7 @@ class FacePipeline {
       for (int axis = 0; axis < SWELL_MAX_RANK; ++axis) {
         if (stage.posts[axis].was_received) messages(number, axis).wait();
       }
-      work(stage);
+      run_stage(stage, work);
       for (int axis = 0; axis < SWELL_MAX_RANK; ++axis) {
         if (!stage.posts[axis].will_be_sent) continue;
         messages(number, axis).send(decomposition_.communicator(), neighbour(stage, axis, 1), stage.posts[axis].bytes);
@@ -46,6 +46,17 @@ class FacePipeline {
  private:
   // One post is being received, one worked on, and one sent.
   static constexpr int kSlots = 3;
+
+  // The timeline has the stage's first cell in steps along its direction, for the picture of the front.
+  void run_stage(const KbaStage& stage, const std::function<void(const KbaStage&)>& work) const {
+    const auto first = [&](int axis) {
+      const Span cells = stage.cells[axis];
+      return directions_[stage.sweeps.begin].step(axis) > 0 ? cells.begin : decomposition_.extent()[axis] - cells.end;
+    };
+    const trace::Scope event("stage", "stage", {"row", first(0)}, {"column", first(1)},
+                             {"pass", stage.sweeps.begin * plan_.shape.blocks + stage.blocks.begin});
+    work(stage);
+  }
 
   // On axis 0 the slabs hand the same post to each other.
   [[nodiscard]] long stages_per_post(int axis) const { return axis == 0 ? plan_.slabs : 1; }
@@ -111,6 +122,7 @@ class FacePipeline {
 
 void run_stages(const Decomposition& decomposition, const KbaPlan& plan, std::span<const Direction> directions,
                 bool overlaps, const std::function<void(const KbaStage&)>& run) {
+  const trace::Scope event("ranks", "across ranks");
   mpi::Failure failure;
   const auto attempt = [&](const KbaStage& stage) { failure.attempt([&] { run(stage); }); };
   const std::optional<Sizes>& place = decomposition.place();

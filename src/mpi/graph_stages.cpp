@@ -3,6 +3,7 @@
 
 #include "mpi/failure.hpp"
 #include "swell/mpi/graph.hpp"
+#include "swell/trace/trace.hpp"
 
 namespace swell {
 
@@ -77,7 +78,10 @@ void RankPlan::run(const std::function<void(std::span<const int>)>& work, const 
   };
   for (int task = 0; task < std::ssize(tasks_); ++task) {
     open_up_to(task);
-    failure.attempt([&] { work(tasks_[task]); });
+    failure.attempt([&] {
+      const trace::Scope event("work", "graph", {"task", task});
+      work(tasks_[task]);
+    });
     for (; next_out != out.end() && next_out->letter->task == task; ++next_out)
       copy(*next_out, true), next_out->message.send(ranks_, next_out->letter->rank, next_out->bytes);
   }

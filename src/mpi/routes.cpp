@@ -77,6 +77,12 @@ Routes::Routes(const Decomposition& decomposition, const std::function<AxisShare
   if (place) add(decomposition, all, true, {}, *place, 0), add(decomposition, all, false, {}, *place, 0);
 }
 
+Routes::Routes(Communicator communicator, std::span<const Box> sent, std::span<const Box> received)
+    : communicator_(std::move(communicator)), joins_(true) {
+  for (const Box& box : sent) sent_.push_back({box.rank, box.cells, {}, {}});
+  for (const Box& box : received) received_.push_back({box.rank, box.cells, {}, {}});
+}
+
 // Both ends list the routes between two ranks in the same order: by their shifts.
 void Routes::add(const Decomposition& decomposition, const std::array<AxisShares, SWELL_MAX_RANK>& shares, bool is_sent,
                  Route route, Sizes place, int axis) {
@@ -141,15 +147,19 @@ Transfer Routes::start(std::span<const Storage> from, std::span<const Storage> t
   const auto take = [&](const Storage& array, const Spans& box) {
     return Storage{std::exchange(next, next + cell_count(box) * array.element_bytes), box, array.element_bytes};
   };
+  std::byte* first = next;
+  const auto ends_message = [&](const Route& route, const std::vector<Route>& all) {
+    return !joins_ || &route == &all.back() || (&route + 1)->rank != route.rank;
+  };
   for_each_route(false, [&](const Route& route, const Spans& box) {
-    std::byte* const first = next;
     for (const Storage& array : to) transfer.arrivals_.emplace_back(take(array, moved(box, route.shift)), array);
-    transfer.messages_.receive(communicator_, route.rank, {first, next});
+    if (ends_message(route, received_))
+      transfer.messages_.receive(communicator_, route.rank, {std::exchange(first, next), next});
   });
   for_each_route(true, [&](const Route& route, const Spans& box) {
-    const std::byte* const first = next;
     for (const Storage& array : from) copy_box(array, take(array, box), box);
-    transfer.messages_.send(communicator_, route.rank, {first, next});
+    if (ends_message(route, sent_))
+      transfer.messages_.send(communicator_, route.rank, {std::exchange(first, next), next});
   });
   for (const Route& route : sent_) {
     const Spans box = moved(overlap(route.box, within), route.shift);

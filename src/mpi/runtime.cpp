@@ -82,6 +82,22 @@ int size_of(Handle ranks) {
   return size;
 }
 
+bool is_world(Handle ranks) {
+  int likeness = MPI_UNEQUAL;
+  MPI_Comm_compare(native(ranks), MPI_COMM_WORLD, &likeness);
+  return likeness == MPI_CONGRUENT;
+}
+
+// MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF.
+void at_stop(void (*function)()) {
+  const auto call = [](MPI_Comm /*ranks*/, int /*key*/, void* value, void* /*state*/) {
+    return reinterpret_cast<void (*)()>(value)(), MPI_SUCCESS;
+  };
+  int key = 0;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, call, &key, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, reinterpret_cast<void*>(function));
+}
+
 void gather_all(Handle ranks, const void* own, void* all, int bytes) {
   MPI_Allgather(own, bytes, MPI_BYTE, all, bytes, MPI_BYTE, native(ranks));
 }

@@ -10,8 +10,11 @@ constexpr long kLeastSide = 4;
 constexpr long kLeastTiles = 8;
 // The tallest register tile.
 constexpr long kStepGrain = 16;
-// In cycles: a row of a tile pays for its loop's set-up, and a tile for its hand-over to another core.
-constexpr double kLeastRow = 4000, kLeastTile = 30'000, kMemoryLatency = 1200;
+// In cycles, for a row of a tile to pay for its loop's set-up.
+constexpr double kLeastRow = 4000;
+constexpr double kHandOversInTile = 60;
+// Memory answers this many times more slowly under load.
+constexpr double kLoadedMemory = 4;
 
 // The size of the pieces if `count` is cut evenly into pieces of at most `most`.
 long even_piece(long count, long most) { return divide_up(count, divide_up(count, std::max(most, 1L))); }
@@ -28,24 +31,27 @@ double FacePlan::cycles() const {
   return count * shape.step_cycles;
 }
 
-FacePlan make_plan(const FaceShape& shape, const Machine& machine) {
+FacePlan make_plan(const FaceShape& shape, const Machine& machine, const SweepMapping& mapping) {
   FacePlan plan{.shape = shape, .box = shape.extent};
-  const long most_steps = std::max(machine.l1_bytes / 6 / shape.step_bytes, 1L);
+  const long most_steps = std::max(machine.l1_bytes() / 6 / shape.step_bytes, 1L);
   const long grain = most_steps >= kStepGrain ? kStepGrain : 1;
   plan.pass_steps = std::min(shape.steps, round_up(even_piece(shape.steps, most_steps), grain));
   const double cell_cycles = shape.step_cycles * static_cast<double>(plan.pass_steps);
-  plan.lead = between(kMemoryLatency / cell_cycles, 2, 16);
+  plan.lead = between(kLoadedMemory * machine[Level::kNuma].latency * machine.hertz / cell_cycles, 2, 16);
   if (shape.rank == 1) return plan;
 
   // A row's faces should wait for the next row in the first-level cache.
-  const long row = std::max(machine.l1_bytes * 2 / 3 / plan.face_bytes(), kLeastSide);
+  const long row = std::max(machine.l1_bytes() * 2 / 3 / plan.face_bytes(), kLeastSide);
   if (shape.rank > 2) plan.box[2] = even_piece(shape.extent[2], std::max(row / shape.extent[3], kLeastSide));
   const double column_cycles = cell_cycles * static_cast<double>(shape.extent[2] * shape.extent[3]);
   // A pipeline keeps about as many workers busy as its strips have tiles.
   const long widest = std::min(divide_up(shape.extent[1], kLeastTiles), row);
   plan.box[1] = even_piece(shape.extent[1], between(kLeastRow / column_cycles, kLeastSide, widest));
   const double row_cycles = column_cycles * static_cast<double>(plan.box[1]);
-  plan.box[0] = even_piece(shape.extent[0], between(kLeastTile / row_cycles, 2 * kLeastSide, 64));
+  plan.box[0] = even_piece(shape.extent[0],
+                           between(kHandOversInTile * machine.hand_over_cycles() / row_cycles, 2 * kLeastSide, 64));
+  if (mapping.strip > 0) plan.box[0] = even_piece(shape.extent[0], mapping.strip);
+  if (mapping.tile > 0) plan.box[1] = even_piece(shape.extent[1], mapping.tile);
   return plan;
 }
 

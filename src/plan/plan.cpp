@@ -1,6 +1,7 @@
 #include "swell/plan/plan.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "swell/core/buffer.hpp"
 #include "swell/plan/cost.hpp"
@@ -8,8 +9,6 @@
 namespace swell {
 namespace {
 
-// Handing a tile from one core to another, with the rows at its border, takes about this many cycles.
-constexpr double kHandOver = 500;
 // A shorter run of a row, in cycles, loses too much to its loop's set-up and to the start of the prefetcher.
 constexpr double kLeastRun = 1500;
 // A strip trails the one before it by a tile, so this many tiles in a strip keep about half as many workers busy.
@@ -30,7 +29,7 @@ long plane_rows(const Shape& shape) { return shape.extent[shape.rank - 2]; }
 // if the lines would take more than two fifths.
 void cut_lanes(Plan& plan, const Machine& machine) {
   const Shape& shape = plan.shape;
-  const long cache_steps = machine.l1_bytes / std::max(shape.step_bytes, 1L);
+  const long cache_steps = machine.l1_bytes() / std::max(shape.step_bytes, 1L);
   if (shape.rows_share_sets) {
     // Such rows evict each other whatever the size, so it is best to take few and to use whole cache lines of them.
     plan.block_rows = 2 * kChunkGrain;
@@ -52,7 +51,7 @@ double point_cycles(const Plan& plan) {
 }
 
 // The rows at a strip's two borders pass between cores, so a strip should be tall and a tile take a while.
-void cut_plane(Plan& plan) {
+void cut_plane(Plan& plan, const Machine& machine) {
   const Shape& shape = plan.shape;
   const long rows = shape.extent[0], columns = shape.mean_columns();
   if (plan.on_lanes) {
@@ -63,10 +62,11 @@ void cut_plane(Plan& plan) {
   } else {
     const long grain = shape.order == SWELL_DIAGONAL ? SWELL_DIAGONAL_ROWS : 1;
     const double row_cycles = point_cycles(plan) * static_cast<double>(columns);
-    const long wanted = between(512 * kHandOver / row_cycles, 1, rows / 8);
+    const long wanted = between(512 * machine.hand_over_cycles() / row_cycles, 1, rows / 8);
     plan.strip_height = round_up(std::max(wanted, std::min(rows / kWantedStrips, kTallStrip)), grain);
     const double step_cycles = point_cycles(plan) * static_cast<double>(plan.strip_height);
-    plan.tile_width = std::max(columns / kTilesPerStrip, between(32 * kHandOver / step_cycles, 1, columns / 4));
+    plan.tile_width =
+        std::max(columns / kTilesPerStrip, between(32 * machine.hand_over_cycles() / step_cycles, 1, columns / 4));
     if (shape.order == SWELL_ROW_VECTORS) {
       plan.strip_height = std::min(plan.strip_height, kTallStrip);
       plan.tile_width = round_up(between(1.5 * kLeastRun / serial_cycles(shape), 1, columns / 2), kChunkGrain);
@@ -86,7 +86,7 @@ void cut_volume(Plan& plan, const Machine& machine) {
       shape.sums > 0 ? 1
                      : divide_up(shape.extent[0], round_up(divide_up(shape.extent[0], kTallest), machine.processors));
   const double step_cycles = point_cycles(plan);
-  plan.tile_width = between(16 * kHandOver / step_cycles, 1, shape.extent[1] / 8);
+  plan.tile_width = between(16 * machine.hand_over_cycles() / step_cycles, 1, shape.extent[1] / 8);
   if (shape.rank == 3 && (plan.on_lanes || shape.order == SWELL_DIAGONAL)) {
     plan.tile_width = round_up(plan.tile_width, plan.block_rows);
   }
@@ -102,12 +102,27 @@ bool threads_pay(const Plan& plan) {
   return strip_count(plan) > 1 && overlap && cycles >= kLeastSharedWork;
 }
 
+// At rank 2 a strip on lanes is one block, and where no dependence crosses the strips each is one tile.
+void follow(Plan& plan, const SweepMapping& mapping) {
+  const Shape& shape = plan.shape;
+  if (mapping.strip > 0 && plan.on_lanes && shape.rank == 2) {
+    plan.block_rows =
+        std::clamp<long>(std::bit_floor<unsigned long>(mapping.strip), shape.lane_rows / 4, shape.lane_rows);
+    plan.strip_height = plan.block_rows;
+  } else if (mapping.strip > 0 && shape.sums == 0) {
+    plan.strip_height = std::min(mapping.strip, std::max(shape.extent[0], 1L));
+  }
+  if (mapping.tile > 0 && (shape.coupled || shape.rank > 2))
+    plan.tile_width = plan.on_lanes && shape.rank == 2 ? round_up(mapping.tile, kChunkGrain) : mapping.tile;
+}
+
 }  // namespace
 
-Plan make_plan(const Shape& shape, const Machine& machine) {
+Plan make_plan(const Shape& shape, const Machine& machine, const SweepMapping& mapping) {
   const double serial = serial_cycles(shape), in_blocks = block_cycles(shape);
   const double on_lanes = shape.lane_rows > 0 ? lane_cycles(shape) : serial;
-  Plan plan{.shape = shape, .on_lanes = shape.lane_rows > 0 && on_lanes < std::min(serial * 0.9, in_blocks * 1.2)};
+  Plan plan{.shape = shape,
+            .on_lanes = mapping.lanes && shape.lane_rows > 0 && on_lanes < std::min(serial * 0.9, in_blocks * 1.2)};
   plan.cell_cycles = plan.on_lanes ? on_lanes : in_blocks;
   if (plan.on_lanes) {
     cut_lanes(plan, machine);
@@ -115,10 +130,11 @@ Plan make_plan(const Shape& shape, const Machine& machine) {
     plan.block_rows = shape.order == SWELL_DIAGONAL ? SWELL_DIAGONAL_ROWS : plane_rows(shape);
   }
   if (shape.rank == 2) {
-    cut_plane(plan);
+    cut_plane(plan, machine);
   } else {
     cut_volume(plan, machine);
   }
+  follow(plan, mapping);
   plan.threaded = threads_pay(plan);
   // The plan may be run by one thread, so it must be about as fast as the loop even then.
   const double cycles = plan.cell_cycles + kTermCycles * shape.sums;

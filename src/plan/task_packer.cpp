@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "swell/machine/machine.hpp"
+
 namespace swell::plan {
 
 double cycles_of(const Graph& graph, const GraphOptions& options) {
@@ -78,12 +80,12 @@ double TaskPacker::pack(int first, int end, int workers, long capacity) {
     if (!joins && std::ssize(bins_) > most_bins && !has_owners) return 0;
   }
 
-  constexpr double kHandOver = 600;
+  const double hand_over = 1.2 * this_machine().hand_over_cycles();  // A task also looks up what it waits for.
   double alone = 0, together = 0;
   for (auto step = bins_.begin(); step != bins_.end(); step += workers) {
     for (int worker = 0; worker < workers; ++worker) alone += static_cast<double>(step[worker].cycles);
     together +=
-        static_cast<double>(std::ranges::max_element(step, step + workers, {}, &Bin::cycles)->cycles) + kHandOver;
+        static_cast<double>(std::ranges::max_element(step, step + workers, {}, &Bin::cycles)->cycles) + hand_over;
   }
   return alone / together;
 }

@@ -2,7 +2,7 @@ find_package(Boost REQUIRED COMPONENTS context)
 
 add_library(swell_emulation STATIC emulation/memory.cpp emulation/threads.cpp
   ${PROJECT_SOURCE_DIR}/src/cuda/regions.cpp ${PROJECT_SOURCE_DIR}/src/cuda/runtime.cpp
-  ${PROJECT_SOURCE_DIR}/src/cuda/graph_plan.cpp ${PROJECT_SOURCE_DIR}/src/cuda/transfers.cpp)
+  ${PROJECT_SOURCE_DIR}/src/cuda/graph_plan.cpp ${PROJECT_SOURCE_DIR}/src/cuda/timeline.cpp ${PROJECT_SOURCE_DIR}/src/cuda/transfers.cpp)
 target_include_directories(swell_emulation PUBLIC emulation PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(swell_emulation PUBLIC Swell::swell PRIVATE Boost::context)
 

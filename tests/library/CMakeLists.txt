@@ -1,11 +1,11 @@
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
-add_executable(plan_tests graph_plan_test.cpp kba_test.cpp plan_test.cpp pipeline_test.cpp sum_test.cpp)
+add_executable(plan_tests graph_plan_test.cpp kba_test.cpp machine_test.cpp plan_test.cpp pipeline_test.cpp sum_test.cpp)
 target_include_directories(plan_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(plan_tests PRIVATE Swell::swell GTest::gtest_main ${RAPIDCHECK_LIBRARY})
 gtest_discover_tests(plan_tests TEST_PREFIX plan. PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
-add_executable(runtime_tests batch_test.cpp face_rules_test.cpp graph_test.cpp runtime_test.cpp sparse_test.cpp)
+add_executable(runtime_tests batch_test.cpp c_test.cpp face_rules_test.cpp graph_test.cpp runtime_test.cpp sparse_test.cpp)
 target_compile_options(runtime_tests PRIVATE -ffp-contract=off)
 target_link_libraries(runtime_tests PRIVATE Swell::swell GTest::gtest_main)
 if(NOT SWELL_HAS_MPI)

@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "../../src/align/fronts.hpp"
+
 namespace swell::align {
 namespace {
 
@@ -121,6 +123,37 @@ TEST_F(Align, Batches) {
     }
     check(pairs, options);
   }
+}
+
+TEST_F(Align, BatchesInABand) {
+  for (int turn = 0; turn < 100 && !HasFailure(); ++turn) {
+    SCOPED_TRACE(turn);
+    Options options = any_options();
+    options.band = below(turn % 2 ? 3 : 25);
+    const long size = 1 + below(70), spread = 1 + below(turn % 3 ? 4 : 40);
+    std::vector<std::string> letters(2 * 70);
+    std::vector<Pair> pairs;
+    for (std::size_t k = 0; k < letters.size(); k += 2) {
+      letters[k] = sequence(size + below(spread));
+      letters[k + 1] = below(2) ? sequence(size + below(spread)) : relative(letters[k], 30);
+      pairs.push_back({letters[k], letters[k + 1]});
+    }
+    check(pairs, options);
+  }
+}
+
+TEST_F(Align, FrontsGiveTheGlobalScore) {
+  int scored = 0;
+  for (int turn = 0; turn < 600; ++turn) {
+    Options options = any_options();
+    options.mode = Mode::kGlobal, options.band.reset();
+    const std::string query = sequence(below(90)), target = turn % 3 ? relative(query, 8) : sequence(below(90));
+    const auto score =
+        detail::score_by_fronts({query, target, {Mode::kGlobal}, {Mode::kGlobal}}, options.scoring, 1e18);
+    scored += score.has_value();
+    ASSERT_TRUE(!score || *score == plain_score({query, target}, options)) << turn;
+  }
+  EXPECT_GT(scored, 300);
 }
 
 TEST_F(Align, LongPairs) {

@@ -39,7 +39,8 @@ using Cell = std::function<void(std::size_t pass, long x, long column)>;
 
 void take_share(swell_member* member, const Pass& pass, std::size_t number, const Cell& cell) {
   const swell_nest nest{
-      2, {pass.rows, kColumns}, 1, 0, 0, SWELL_ROW_MAJOR, 1000, 0, nullptr, "test", nullptr, 0, 0, nullptr, 0, nullptr};
+      2, {pass.rows, kColumns}, 1, 0, 0, SWELL_ROW_MAJOR, 1000, 0, nullptr, "test", nullptr, 0, 0, nullptr, 0, nullptr,
+      0};
   const auto run = [&](const swell_block& block) {
     for (long x = block.row; x < block.row + block.rows; ++x) {
       for (long column = block.column; column < block.column + block.steps; ++column) cell(number, x, column);

@@ -7,6 +7,12 @@
 namespace swell {
 namespace {
 
+Machine machine_with(long l1_kilobytes, int vector_bytes) {
+  Machine machine;
+  machine[Level::kLanes].capacity = l1_kilobytes * 1024, machine.set_vector_bytes(vector_bytes);
+  return machine;
+}
+
 Shape on_lanes(long rows, long columns, int skew, int bytes) {
   return {.extent = {rows, columns},
           .tile_skew = skew,
@@ -39,7 +45,7 @@ TEST(Skews, IndependentRowsAreNotCoupled) {
 }
 
 TEST(Plan, Prints) {
-  EXPECT_EQ(to_string(make_plan(on_lanes(8000, 8000, 1, 8), {48L * 1024, 64})),
+  EXPECT_EQ(to_string(make_plan(on_lanes(8000, 8000, 1, 8), machine_with(48, 64))),
             "8000 x 8000 cells in tiles of 64 x 128, skew 1; on lanes, 64 rows by 16 steps");
 }
 
@@ -51,13 +57,13 @@ TEST(Plan, LeavesThinNestsAsWritten) {
 TEST(Plan, StagesLessOnASmallerCache) {
   Shape shape = on_lanes(4000, 4000, 1, 8);
   shape.step_bytes *= 2;
-  const Plan small = make_plan(shape, {32L * 1024, 32}), large = make_plan(shape, {128L * 1024, 32});
+  const Plan small = make_plan(shape, machine_with(32, 32)), large = make_plan(shape, machine_with(128, 32));
   EXPECT_LT(small.block_rows * small.chunk_steps, large.block_rows * large.chunk_steps);
 }
 
 TEST(Simulation, SixteenWorkersAreEfficient) {
   constexpr double kHandOver = 1000;
-  for (const Machine machine : {Machine{32L * 1024, 32}, Machine{48L * 1024, 64}}) {
+  for (const Machine& machine : {machine_with(32, 32), machine_with(48, 64)}) {
     for (const Shape& shape : {on_lanes(8000, 8000, 1, 8), on_lanes(8000, 8000, 2, 8), on_lanes(8000, 8000, 1, 4),
                                Shape{.extent = {8000, 8000},
                                      .tile_skew = 1,

@@ -94,8 +94,8 @@ TEST(Memory, DoesNotGrowWithTheNest) {
     constexpr swell_tap kTaps[] = {{0, 0, 1}, {-1, 0, 1}, {0, -1, 1}};
     const swell_window window{nullptr, {8 * side + 80, 8}, 8, SWELL_GRID, SWELL_UPDATE, 3, kTaps, nullptr, 0, 0};
     const swell_lanes lanes{{[](const swell_chunk*) {}}, 8, 0, 0, 1, &window, nullptr, nullptr};
-    const swell_nest nest{2,      {side, side}, 1,       1, 1, SWELL_DIAGONAL, 10, 14,
-                          &lanes, "test",       nullptr, 0, 0, nullptr,        0,  nullptr};
+    const swell_nest nest{2, {side, side}, 1, 1,       1, SWELL_DIAGONAL, 10, 14, &lanes, "test", nullptr, 0,
+                          0, nullptr,      0, nullptr, 0};
     const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
     const std::size_t before = in_use();
     swell_sweep* const planned = swell_begin(&nest, 4);

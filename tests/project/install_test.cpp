@@ -88,6 +88,31 @@ target_link_libraries(stencil PRIVATE Swell::mpi)
 }
 #endif
 
+TEST_F(Install, HasManualsAndCompletion) {
+  EXPECT_THAT(folder.read("moved here/share/man/man1/swell-tune.1"), HasSubstr(".SH EXAMPLE"));
+  EXPECT_THAT(folder.run({prefix + "/bin/swellcc", "--help"}).out, HasSubstr("Example:"));
+  const auto completed = [&](const Command& words) {
+    Command command = {"bash", "-c",
+                       R"(source "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _swell; echo "${COMPREPLY[*]}")",
+                       prefix + "/share/bash-completion/completions/swell", prefix + "/bin/" + words[0]};
+    command.insert(command.end(), words.begin() + 1, words.end());
+    return folder.run(command).out;
+  };
+  EXPECT_EQ(completed({"swell", "tr"}), "trace transport\n");
+  EXPECT_EQ(completed({"swell", "solve", "--pre"}), "--precond\n");
+  EXPECT_EQ(completed({"swell", "minisweep", "--state", "r"}), "rough\n");
+  EXPECT_EQ(completed({"swellcc", "--swell-re"}), "--swell-report\n");
+}
+
+TEST_F(Install, FromTheDebianPackage) {
+  succeed({CPACK, "--config", SWELL_BUILD_FOLDER "/CPackConfig.cmake", "-B", "made", "-D",
+           "CPACK_DEBIAN_COMPRESSION_TYPE=zstd"});
+  succeed({"sh", "-c", "dpkg-deb -x made/swell_*.deb root"});
+  succeed({"root/usr/bin/swellcc", "-O2", "sweep.c", "-o", "sweep"});
+  expect_on_lanes("./sweep", "598\n");
+  EXPECT_THAT(folder.run({"sh", "-c", "dpkg-deb -f made/swell_*.deb Depends"}).out, HasSubstr("libclang-cpp19"));
+}
+
 TEST_F(Install, AsCMakesCompiler) {
   folder.write("CMakeLists.txt",
                "cmake_minimum_required(VERSION 3.25)\nproject(Client C)\nadd_executable(sweep sweep.c)\n");

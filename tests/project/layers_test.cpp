@@ -43,38 +43,50 @@ void expect_layered(const std::string& folder, const Layers& may_include, const 
 const std::set<std::string> guarded = {"clang", "llvm", "isl", "hwy", "omp.h", "cuda_runtime.h", "mpi.h"};
 
 TEST(Layers, OfTheLibrary) {
-  const Layers layers = {{"abi.h", {}},
-                         {"lanes.h", {}},
-                         {"gpu.h", {}},
-                         {"inspect.h", {}},
-                         {"sparse", {"core", "plan", "cpu"}},
-                         {"eigen.hpp", {"sparse"}},
-                         {"align", {"core", "plan", "cpu"}},
-                         {"align.hpp", {"align", "cpu"}},
-                         {"core", {}},
-                         {"machine", {}},
-                         {"plan", {"abi.h", "core", "machine", "omp.h"}},
-                         {"reference", {"core"}},
-                         {"cpu", {"abi.h", "inspect.h", "lanes.h", "core", "plan", "reference", "hwy", "omp.h"}},
-                         {"cuda", {"gpu.h", "core", "plan", "cuda", "cuda_runtime.h"}},
-                         {"mpi", {"core", "plan", "cpu", "swell.hpp", "omp.h", "mpi.h"}},
-                         {"mpi.hpp", {"mpi", "mpi.h"}},
-                         {"swell.hpp", {"core", "cpu", "cuda", "reference", "sparse"}}};
+  const Layers layers = {
+      {"abi.h", {}},
+      {"lanes.h", {}},
+      {"gpu.h", {}},
+      {"inspect.h", {}},
+      {"swell.h", {}},
+      {"swell.f90", {}},
+      {"c", {"swell.h", "cpu", "sparse"}},
+      {"sparse", {"core", "plan", "cpu"}},
+      {"eigen.hpp", {"sparse"}},
+      {"align", {"core", "plan", "cpu"}},
+      {"align.hpp", {"align", "cpu"}},
+      {"core", {}},
+      {"io", {"core"}},
+      {"machine", {"io", "omp.h"}},
+      {"trace", {"core", "io", "machine"}},
+      {"spaces", {"core", "cpu", "cuda", "io", "mpi", "trace", "omp.h"}},
+      {"spaces.hpp", {"spaces"}},
+      {"plan", {"abi.h", "core", "machine", "omp.h"}},
+      {"reference", {"core"}},
+      {"cpu", {"abi.h", "inspect.h", "lanes.h", "core", "plan", "reference", "trace", "hwy", "omp.h"}},
+      {"cuda", {"gpu.h", "core", "plan", "trace", "cuda", "cuda_runtime.h"}},
+      {"mpi", {"core", "plan", "cpu", "machine", "trace", "swell.hpp", "omp.h", "mpi.h"}},
+      {"mpi.hpp", {"mpi", "mpi.h"}},
+      {"swell.hpp", {"core", "cpu", "cuda", "reference", "sparse"}}};
   expect_layered("include", layers, guarded);
   expect_layered("src", layers, guarded);
 }
 
 TEST(Layers, OfTheApplications) {
-  expect_layered("apps",
-                 {{"common", {"core", "cuda", "machine", "mpi", "sparse", "io"}},
-                  {"minisweep", {"core", "mpi", "swell.hpp", "io", "common"}},
-                  {"transport", {"core", "cuda", "mpi", "sparse", "swell.hpp", "io", "common"}},
-                  {"align", {"align.hpp", "cuda", "swell.hpp", "io", "common"}},
-                  {"wavebench", {"machine", "io", "common"}},
-                  {"solve", {"sparse", "io", "common"}},
-                  {"no_cuda.cpp", {"align", "minisweep", "transport"}},
-                  {"main.cpp", {"io", "align", "minisweep", "solve", "transport", "wavebench"}}},
-                 guarded);
+  expect_layered(
+      "apps",
+      {{"common", {"core", "cuda", "machine", "mpi", "sparse", "io"}},
+       {"minisweep", {"core", "mpi", "swell.hpp", "io", "common"}},
+       {"transport", {"core", "cuda", "mpi", "sparse", "swell.hpp", "io", "common"}},
+       {"align", {"align.hpp", "cuda", "swell.hpp", "io", "common"}},
+       {"wavebench", {"machine", "io", "common"}},
+       {"solve", {"sparse", "io", "common"}},
+       {"machine", {"core", "cpu", "cuda", "mpi", "plan", "io", "common", "omp.h"}},
+       {"trace", {"core", "plan", "io", "common"}},
+       {"tune", {"machine", "trace", "io", "common"}},
+       {"no_cuda.cpp", {"align", "machine", "minisweep", "transport"}},
+       {"main.cpp", {"io", "align", "machine", "trace", "tune", "minisweep", "solve", "transport", "wavebench"}}},
+      guarded);
 }
 
 TEST(Layers, OfTheCompiler) {

@@ -3,6 +3,7 @@
 
 #include "swell/align/engine.hpp"
 #include "swell/align/profile.hpp"
+#include "swell/plan/plan.hpp"
 
 namespace swell::align::detail {
 
@@ -27,6 +28,7 @@ class BatchSweep {
     }
     if (batch.options.traces || !is_local) by_row_.assign(batch.rows, V::all(kLeast));
     if (!batch.options.traces && !is_local) cap_ends();
+    if (batch.options.band) cap_diagonals();
   }
 
   void run() {
@@ -86,13 +88,31 @@ class BatchSweep {
     }
   }
 
+  [[nodiscard]] Box box_of(long lane) const {
+    const Box box{pair(lane).query, pair(lane).target, {mode_}, {mode_}};
+    return batch_.options.band ? with_band(box, *batch_.options.band) : box;
+  }
+
+  void cap_diagonals() {
+    by_diagonal_.assign(batch_.rows + batch_.columns + 1, V::all(batch_.range.floor));
+    diagonals_ = kNothing;
+    for (long lane = 0; lane < std::ssize(batch_.places); ++lane) {
+      const Box box = box_of(lane);
+      const Span own = overlap({box.low, box.high + 1}, {-batch_.rows, batch_.columns + 1});
+      for (long diagonal = own.begin; diagonal < own.end; ++diagonal)
+        by_diagonal_[batch_.rows + diagonal].v[lane] = kGreatest;
+      diagonals_ = hull(diagonals_, own);
+    }
+  }
+
   // `watched(column, run)` calls `run` with a strip's watch, and gets it back.
   void sweep(const auto& watched) const {
     const Scoring& scoring = batch_.options.scoring;
     const Costs<V> costs = costs_of<V>(scoring, batch_.range);
     const Box box{{}, {}, {mode_}, {mode_}};
     const auto border = [&](long i, long j) {
-      const V score = V::all(batch_.range.zero + box.border(scoring, i, j));
+      V score = V::all(batch_.range.zero + box.border(scoring, i, j));
+      if (!by_diagonal_.empty()) score = min(score, by_diagonal_[batch_.rows + j - i]);
       return Face<V>{score, score - costs.first};
     };
     std::vector<Face<V>> passing(batch_.rows);
@@ -101,9 +121,15 @@ class BatchSweep {
     for (long column = 0; column < batch_.columns; column += kHeld) {
       Face<V> held[kHeld];
       for (int k = 0; k < kHeld; ++k) held[k] = border(0, column + k + 1);
+      // The rows that meet any lane's band. Above them the strip's cells are outside it, as are those of its border.
+      const Span rows = overlap({column - diagonals_.end + 1, column + kHeld - diagonals_.begin}, {0, batch_.rows});
+      if (rows.size() <= 0) return;
+      const V corner = rows.begin > 0 ? passing[rows.begin - 1].score : border(0, column).score;
       const auto run_with = [&](const auto& letters) {
         watched(column, [&](auto watch) {
-          run_strip(costs, held, border(0, column).score, passing.data(), batch_.rows, letters, watch);
+          by_diagonal_.empty() ? run_strip(costs, held, corner, passing.data(), rows.end, letters, watch)
+                               : run_strip(costs, held, corner, passing.data(), rows.end, letters, watch,
+                                           Banded<V>{rows.begin, &by_diagonal_[batch_.rows + column]});
           return watch;
         });
       };
@@ -118,9 +144,10 @@ class BatchSweep {
 
   // Of the best ends, the first in the query, and then in the target.
   [[nodiscard]] Alignment trace(long lane, long best) const {
-    const Box box{pair(lane).query, pair(lane).target, {mode_}, {mode_}};
+    const Box box = box_of(lane);
     const Scoring& scoring = batch_.options.scoring;
     const auto at = [&, rows = batch_.rows, zero = batch_.range.zero](long i, long j) -> long {
+      if (j - i < box.low || j - i > box.high) return kNever;
       if (i == 0 || j == 0) return box.border(scoring, i, j);
       const unsigned long column = j - 1;
       return scores_[(column / kHeld * rows + i - 1) * kHeld + column % kHeld].v[lane] - zero;
@@ -143,6 +170,8 @@ class BatchSweep {
   std::vector<std::uint8_t> query_;
   unsigned used_codes_ = 0;
   std::vector<V> by_row_, by_column_;  // Caps; or the best of each row.
+  std::vector<V> by_diagonal_;         // Empty without a band.
+  Span diagonals_{-batch_.rows, batch_.columns + 1};
   V* scores_ = nullptr;
 };
 

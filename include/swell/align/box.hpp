@@ -32,6 +32,14 @@ struct Box {
   }
 };
 
+/// A path may stray so far from the diagonals between the two corners.
+inline Box with_band(Box box, long band) {
+  const long lead = box.columns() - box.rows();
+  band = std::min(band, box.rows() + box.columns());
+  box.low = std::min(lead, 0L) - band, box.high = std::max(lead, 0L) + band;
+  return box;
+}
+
 inline void append(std::vector<Run>& cigar, char operation, long length) {
   if (length == 0) return;
   cigar.empty() || cigar.back().operation != operation ? cigar.push_back({operation, length})

@@ -60,7 +60,8 @@ struct Engine {
 };
 
 /// Empty if the integers are too narrow. A local alignment may still outgrow a range that it is given.
-std::optional<Range> range_of(const Scoring& scoring, Mode start, long rows, long columns, int bytes);
+std::optional<Range> range_of(const Scoring& scoring, Mode start, long rows, long columns, int bytes,
+                              bool is_banded = false);
 
 std::vector<Alignment> schedule(const Engine& engine, std::span<const Pair> pairs, const Options& options);
 

@@ -20,10 +20,25 @@ struct Costs {
   V floor;          ///< Zero, if a path may begin anywhere.
 };
 
-/// `paired` is the score of the cell before on the diagonal, plus that of the two letters.
+struct Unbanded {
+  static constexpr long first = 0;
+  SWELL_ANYWHERE auto operator()(auto score, long /*diagonal*/) const { return score; }
+};
+
+/// Cells outside a band get the floor. A gap that leaves the band cannot turn back, so it needs no cap.
 template <class V>
-SWELL_ANYWHERE V relax(const Costs<V>& costs, V paired, Face<V>& held, Face<V>& passing) {
-  const V score = max(max(max(paired, costs.floor), held.gap), passing.gap), opened = score - costs.first;
+struct Banded {
+  long first;     ///< Of the passing letters that a strip takes.
+  const V* caps;  ///< By diagonal: the floor, or the greatest value.
+  V operator()(V score, long diagonal) const { return min(score, caps[diagonal]); }
+};
+
+/// `paired` is the score of the cell before on the diagonal, plus that of the two letters.
+template <class V, class Band = Unbanded>
+SWELL_ANYWHERE V relax(const Costs<V>& costs, V paired, Face<V>& held, Face<V>& passing, const Band& band = {},
+                       long diagonal = 0) {
+  const V score = band(max(max(max(paired, costs.floor), held.gap), passing.gap), diagonal),
+          opened = score - costs.first;
   held = {score, max(held.gap - costs.extend, opened)};
   passing = {score, max(passing.gap - costs.extend, opened)};
   return score;
@@ -34,15 +49,15 @@ inline constexpr int kHeld = 8;
 
 /// Takes `count` letters of one sequence past kHeld of the other. `letters(k, at)` scores two, and `watch` sees each
 /// cell's score. `corner` is the score before both.
-template <class V, class Score, class Watch>
+template <class V, class Score, class Watch, class Band = Unbanded>
 SWELL_APART SWELL_ANYWHERE void run_strip(const Costs<V>& given, Face<V>* held, V corner, Face<V>* passing, long count,
-                                          Score letters, Watch& watched) {
+                                          Score letters, Watch& watched, const Band band = {}) {
   const Costs<V> costs = given;
   Watch watch = watched;
   Face<V> own[kHeld];
   SWELL_UNROLL
   for (int k = 0; k < kHeld; ++k) own[k] = held[k];
-  for (long at = 0; at < count; ++at) {
+  for (long at = band.first; at < count; ++at) {
     Face<V> face = passing[at];
     V diagonal = corner;
     corner = face.score;
@@ -50,7 +65,7 @@ SWELL_APART SWELL_ANYWHERE void run_strip(const Costs<V>& given, Face<V>* held, 
     for (int k = 0; k < kHeld; ++k) {
       const V paired = diagonal + letters(k, at);
       diagonal = own[k].score;
-      watch.cell(k, at, relax(costs, paired, own[k], face));
+      watch.cell(k, at, relax(costs, paired, own[k], face, band, k - at));
     }
     passing[at] = face;
     watch.end_step(at);

@@ -5,12 +5,19 @@
 #include "swell/abi.h"
 #include "swell/core/probe.hpp"
 #include "swell/cpu/block.hpp"
-#include "swell/cpu/lane_function.hpp"
 #include "swell/cpu/team.hpp"
 #include "swell/plan/windows.hpp"
 #include "swell/reference/reference.hpp"
 
+#ifndef __CUDACC__
+#include "swell/cpu/lane_function.hpp"
+#endif
+
 namespace swell {
+
+#ifdef __CUDACC__
+constexpr int kVectorBytes = 0;
+#endif
 
 namespace detail {
 
@@ -32,7 +39,7 @@ bool worth_planning(const Place<N>& extent, long cost, long latency) {
 
 /// Runs the nest on a team, with `run(block)` for the blocks that are not on lanes. False if the runtime declined.
 template <int N, class Run>
-bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, const Run& run) {
+bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, long bytes, const Run& run) {
   swell_nest nest{N,
                   {},
                   shape.coupled,
@@ -42,13 +49,14 @@ bool run_team(const Cpu& cpu, const Shape& shape, const swell_lanes* lanes, cons
                   shape.cost,
                   shape.latency,
                   lanes,
-                  "sweep",
+                  cpu.name ? cpu.name : "sweep",
                   nullptr,
                   0,
                   0,
                   nullptr,
                   0,
-                  nullptr};
+                  nullptr,
+                  bytes};
   std::ranges::copy(shape.extent, nest.extent);
   swell_sweep* const sweep = swell_begin(&nest, cpu.threads);
   if (!sweep) return false;
@@ -74,7 +82,7 @@ void run_promised(const Cpu& cpu, const Space<N>& space, const Promise& promise,
     const BoundIndices<N> cells{space};
     const auto cell = [&body](const Place<N>& at) { std::apply(body, at); };
     const auto run = [&](const swell_block& block) { run_block<N>(block, shape, space, cell, cells); };
-    if (run_team<N>(cpu, shape, nullptr, run)) return;
+    if (run_team<N>(cpu, shape, nullptr, 0, run)) return;
   }
   run_promised(reference, space, promise, body);
 }
@@ -82,7 +90,7 @@ void run_promised(const Cpu& cpu, const Space<N>& space, const Promise& promise,
 template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
 [[gnu::noinline]] bool run_planned(const Cpu& cpu, const Space<N>& space, const Body& body, long cost,
                                    std::index_sequence<k...> /*operands*/, const Operand&... operands) {
-  const std::tuple<Shared<N, Operand>...> shared(Shared<N, Operand>(space, operands)...);
+  const std::tuple<Shared<N, Operand>...> shared{Shared<N, Operand>{space, operands}...};
   auto notes = probe<FootprintNotes<N>>(body, operands...);
   Footprint footprints[] = {located(std::move(notes[k].footprint), std::get<k>(shared))...};
   Description description = describe(shape_of<N>(space.extent(), cost, kLatency<Operand...>), footprints);
@@ -90,16 +98,23 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   if (!(kWritesReals<Operand> || ...)) description.shape.order = SWELL_ROW_MAJOR;
   if (description.obstacle) return swell_decline("sweep", description.obstacle);
 
+#ifdef __CUDACC__
+  const swell_lanes* const usable_lanes = nullptr;
+#else
   using Kernel = LaneKernel<kBytes, N, Body, decltype(Shared<N, Operand>::bound)...>;
   const Kernel kernel{body, {std::get<k>(shared).bound...}, footprints, description.shape.row_skew};
   swell_lanes lanes{
       {},      Kernel::kWidest, 0, 0, static_cast<int>(description.windows.size()), description.windows.data(),
       &kernel, nullptr};
   lanes.run[kBytes / 32] = Kernel::run;
+  const swell_lanes* const usable_lanes = description.windows.empty() ? nullptr : &lanes;
+#endif
   const auto run = [&](const swell_block& block) {
     run_block<N>(block, description.shape, space, body, std::get<k>(shared).bound...);
   };
-  if (!run_team<N>(cpu, description.shape, description.windows.empty() ? nullptr : &lanes, run)) return false;
+  long bytes = 0;
+  for (const Footprint& array : footprints) bytes += array.kind == SWELL_GRID ? array.element_size : 0;
+  if (!run_team<N>(cpu, description.shape, usable_lanes, bytes, run)) return false;
   (std::get<k>(shared).finish(), ...);
   return true;
 }

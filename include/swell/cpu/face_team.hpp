@@ -4,6 +4,7 @@
 #include <span>
 
 #include "swell/core/grid.hpp"
+#include "swell/cpu/team.hpp"
 #include "swell/plan/face_plan.hpp"
 
 namespace swell::detail {
@@ -26,8 +27,7 @@ class FaceTeam {
  public:
   using Run = void (*)(const void* context, const Box& box);
 
-  /// `threads` is as for swell_begin.
-  FaceTeam(const FaceShape& shape, std::span<const Direction> directions, int threads);
+  FaceTeam(const FaceShape& shape, std::span<const Direction> directions, const Cpu& cpu);
   ~FaceTeam();
 
   [[nodiscard]] const FacePlan& plan() const;

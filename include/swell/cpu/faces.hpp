@@ -146,7 +146,7 @@ void run_arranged(const Cpu& cpu, const Piece<N>& piece, const Faces<T, kDepth>&
                   .step_bytes = size_product({kDepth, faces.size, A::kParts, sizeof(typename A::Value)}),
                   .step_cycles = static_cast<double>(A::kParts * (cpu.cost > 0 ? cpu.cost : kUnknownCost)) / 2};
   std::ranges::copy(piece.cells.extent, shape.extent.begin());
-  FaceTeam team(shape, std::span(piece.directions, piece.sweeps), cpu.threads);
+  FaceTeam team(shape, std::span(piece.directions, piece.sweeps), cpu);
   using Kernel = BoxKernel<N, A, kDepth, Body, Edges>;
   const Kernel kernel(piece, faces, team.plan(), body, boundary);
   on_team(team.size(), [&] { team.work(Kernel::run, &kernel); });

@@ -14,11 +14,12 @@ class GraphTeam {
   struct Cursor {
     int task = -1;
     int thread = 0, threads = 1;
+    long began = 0;  ///< For the timeline.
   };
 
   GraphTeam(const GraphPlan& plan, const Cpu& cpu);
   /// For a parallel region of at most so many threads.
-  GraphTeam(const GraphPlan& plan, int threads);
+  GraphTeam(const GraphPlan& plan, int threads, const char* name);
   ~GraphTeam();
 
   /// The threads of the parallel region.

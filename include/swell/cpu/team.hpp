@@ -6,6 +6,7 @@ namespace swell {
 struct Cpu {
   int threads = 0;  ///< 0 follows OpenMP's setting, up to the number of processors.
   long cost = 0;    ///< Operations in a cell, roughly, which decides what is too small to gain; 0 estimates it.
+  const char* name = nullptr;  ///< For mappings and timelines. Otherwise that of the form: sweep, faces or graph.
 };
 
 namespace detail {

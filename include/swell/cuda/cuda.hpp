@@ -1,6 +1,7 @@
 /// The CUDA executor and its memory. This header needs no CUDA compiler; a sweep on the executor does.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <utility>
@@ -45,6 +46,8 @@ struct DeviceProperties {
   std::string name;
   int multiprocessors = 0;
   long shared_bytes = 0;  ///< For one block.
+  long total_bytes = 0;
+  int resident_warps = 0;  ///< Of a multiprocessor.
   long free_bytes = 0;
 };
 
@@ -110,6 +113,9 @@ namespace detail {
 void check_cuda(int status);
 /// Makes the device current. Only `free_bytes` is not set.
 const DeviceProperties& select_device(const Cuda& cuda);
+
+/// For the timeline: `launch` queues a kernel on the stream, between two of CUDA's events.
+void time_kernel(const Cuda& cuda, long blocks, const std::function<void()>& launch);
 
 }  // namespace detail
 }  // namespace swell

@@ -7,6 +7,7 @@
 #include <cuda/atomic>
 
 #include "swell/cuda/cuda.hpp"
+#include "swell/trace/trace.hpp"
 
 extern __shared__ __align__(16) unsigned char swell_shared[];
 #ifdef __NVCC__
@@ -48,7 +49,8 @@ void launch(const Cuda& cuda, void (*kernel)(Argument), const Argument& argument
   config.blockDim = dim3(threads);
   config.dynamicSmemBytes = shared_bytes;
   config.stream = cuda.stream;
-  check_cuda(cudaLaunchKernelEx(&config, kernel, argument));
+  const auto start = [&] { check_cuda(cudaLaunchKernelEx(&config, kernel, argument)); };
+  trace::is_on ? time_kernel(cuda, config.gridDim.x, start) : start();
 }
 
 /// Within what the device has, less a little for a kernel's own use.

@@ -82,8 +82,8 @@ class Messages {
   std::vector<std::uintptr_t> requests_;
 };
 
-/// For a program that does not use MPI itself. Under a launcher such as mpirun or srun it starts MPI, gives OpenMP the
-/// rank's threads, and stops MPI at its end. A process on its own starts nothing.
+/// For a program that does not use MPI itself. Under a launcher such as mpirun or srun it starts MPI, and stops it at
+/// its end; a process on its own starts nothing. It gives OpenMP the rank's threads.
 class World {
  public:
   /// Throws std::runtime_error if there are several ranks and Swell was built without MPI.

@@ -20,6 +20,8 @@ namespace detail {
 class Halo {
  public:
   Halo(const Decomposition& decomposition, long depth, int variables, unsigned periodic, long element_bytes);
+  /// For one variable that someone else owns, with addresses for the whole grid and none beyond it.
+  Halo(const Decomposition& decomposition, long depth, const Storage& whole);
 
   [[nodiscard]] const Decomposition& decomposition() const { return decomposition_; }
   [[nodiscard]] long depth() const { return depth_; }

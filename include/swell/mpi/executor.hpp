@@ -20,6 +20,11 @@ Mpi(Partition<N>, Node) -> Mpi<N, Node>;
 template <int N, class Node>
 Mpi(Partition<N>, Node, Kba) -> Mpi<N, Node>;
 
+/// The ranks of a node take its devices in turn.
+inline Cuda device_of(const Communicator& ranks) {
+  return {.device = ranks.rank_on_node() % std::max(device_count(), 1)};
+}
+
 namespace detail {
 
 /// Ranks that share processors share them out.

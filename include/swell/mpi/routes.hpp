@@ -42,7 +42,15 @@ class Routes {
   /// Says which routes to use, from the way to the other rank: -1, 0 or 1 on each axis.
   using Filter = std::function<bool(const Sizes& way, bool is_sent)>;
 
+  struct Box {
+    int rank;
+    Spans cells;
+  };
+
   Routes() = default;
+  /// Both ends must list the boxes between them in the same order. Successive boxes for one rank travel together, so
+  /// all must be copied at once.
+  Routes(Communicator communicator, std::span<const Box> sent, std::span<const Box> received);
   /// `shares(axis)` is called for the decomposition's axes.
   Routes(const Decomposition& decomposition, const std::function<AxisShares(int)>& shares);
   /// Each rank wants so many cells before and after its own on every axis. What lies outside the grid belongs to the
@@ -75,6 +83,7 @@ class Routes {
 
   Communicator communicator_;
   std::vector<Route> sent_, received_;
+  bool joins_ = false;
 };
 
 }  // namespace swell

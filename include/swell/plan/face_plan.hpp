@@ -44,7 +44,7 @@ struct FacePlan {
   [[nodiscard]] double cycles() const;
 };
 
-FacePlan make_plan(const FaceShape& shape, const Machine& machine);
+FacePlan make_plan(const FaceShape& shape, const Machine& machine, const SweepMapping& mapping = {});
 /// With the smallest pieces, so that small tests cross every kind of boundary.
 FacePlan make_stress_plan(const FaceShape& shape);
 

@@ -14,12 +14,12 @@ namespace swell {
 
 /// What the cost model knows of a cluster and a cell. It must be the same on all ranks, and changes no result.
 struct KbaCosts {
-  double latency = 2e-6;         ///< Of a message, in seconds.
-  double bandwidth = 1e10;       ///< Of a rank's messages, in bytes a second.
-  double point_seconds = 4e-10;  ///< For one cell, group and angle on one thread.
-  double stage_seconds = 3e-6;   ///< To start a stage.
-  double copy_rate = 3e10;       ///< At which a thread moves faces into or out of a stage, in bytes a second.
-  int threads = 0;               ///< Of a rank. 0 is as many as the ranks have.
+  double latency = this_machine()[Level::kCluster].latency;      ///< Of a message, in seconds.
+  double bandwidth = this_machine()[Level::kCluster].bandwidth;  ///< Of a rank's messages, in bytes a second.
+  double point_seconds = 4e-10;                                  ///< For one cell, group and angle on one thread.
+  double stage_seconds = 3e-6;                                   ///< To start a stage.
+  double copy_rate = 3e10;  ///< At which a thread moves faces into or out of a stage, in bytes a second.
+  int threads = 0;          ///< Of a rank. 0 is as many as the ranks have.
 
   /// A guess for a GPU, which wants few and large stages.
   static KbaCosts of_device() {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "swell/abi.h"
-#include "swell/machine/machine.hpp"
+#include "swell/machine/mapping.hpp"
 
 namespace swell {
 
@@ -69,7 +69,7 @@ inline long between(double wanted, long least, long most) {
 /// Less work than this, in cycles, is not worth waking a team for.
 inline constexpr double kLeastSharedWork = 200'000;
 
-Plan make_plan(const Shape& shape, const Machine& machine);
+Plan make_plan(const Shape& shape, const Machine& machine, const SweepMapping& mapping = {});
 
 /// A plan with the smallest pieces, worthwhile at any size: it makes small tests cross every kind of boundary.
 Plan make_stress_plan(const Shape& shape);

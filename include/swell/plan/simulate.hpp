@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "swell/plan/plan.hpp"
 
 namespace swell {
@@ -8,5 +10,8 @@ namespace swell {
 /// times the time of the team. Every slot of a tile, ramps included, takes one unit of time, and a finished tile is
 /// seen by the next strip `latency` units later. Memory bandwidth is not modelled.
 double simulate_efficiency(const Plan& plan, int workers, double latency);
+
+/// The same team's time, given that of each tile of a strip.
+double simulate_time(const Plan& plan, int workers, double latency, const std::function<double(long, Span)>& time_of);
 
 }  // namespace swell

@@ -38,7 +38,7 @@ emulation::DeviceAccess::DeviceAccess() { protect(PROT_READ | PROT_WRITE); }
 emulation::DeviceAccess::~DeviceAccess() { protect(PROT_NONE); }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
-  *properties = {"emulation", 1, kDeviceBytes, emulation::kSharedBytes};
+  *properties = {"emulation", 1, 2048, kDeviceBytes, emulation::kSharedBytes};
   return cudaSuccess;
 }
 

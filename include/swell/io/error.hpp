@@ -1,9 +1,9 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <stdexcept>
 #include <string>
+
+#include "swell/core/text.hpp"
 
 namespace swell::io {
 
@@ -13,7 +13,7 @@ class InputError : public std::runtime_error {
   using runtime_error::runtime_error;
   /// Line 0 stands for the whole file.
   InputError(const std::string& file, long line, const std::string& cause)
-      : runtime_error(line > 0 ? fmt::format("{}:{}: {}", file, line, cause) : fmt::format("{}: {}", file, cause)) {}
+      : runtime_error(line > 0 ? text_of(file, ':', line, ": ", cause) : text_of(file, ": ", cause)) {}
 };
 
 }  // namespace swell::io

@@ -28,4 +28,7 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// For a program that has no handlers of its own: a signal that ends it leaves no temporary file.
+void remove_temporaries_on_signals();
+
 }  // namespace swell::io

@@ -1,8 +1,7 @@
 /// TOML input whose every mistake is reported with its file and line.
 #pragma once
 
-#include <toml++/toml.h>
-
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,14 +15,11 @@ using Words = std::vector<std::string_view>;
 /// letter case.
 class TomlValue {
  public:
-  TomlValue(const toml::node& node, const std::string& file, std::string name)
-      : node_(&node), file_(&file), name_(std::move(name)) {}
-
   [[noreturn]] void fail(const std::string& cause) const;
-  [[nodiscard]] long line() const { return node_->source().begin.line; }
+  [[nodiscard]] long line() const;
 
-  [[nodiscard]] bool is_table() const { return node_->is_table(); }
-  [[nodiscard]] bool is_array() const { return node_->is_array(); }
+  [[nodiscard]] bool is_table() const;
+  [[nodiscard]] bool is_array() const;
 
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
@@ -43,7 +39,11 @@ class TomlValue {
   [[nodiscard]] std::vector<std::pair<std::string, TomlValue>> entries() const;
 
  private:
-  const toml::node* node_;
+  friend class TomlFile;
+  TomlValue(const void* node, const std::string& file, std::string name)
+      : node_(node), file_(&file), name_(std::move(name)) {}
+
+  const void* node_;  ///< The parser's, which no header names.
   const std::string* file_;
   std::string name_;
 };
@@ -54,11 +54,14 @@ class TomlFile {
   TomlFile(const TomlFile&) = delete;
   TomlFile& operator=(const TomlFile&) = delete;
 
-  [[nodiscard]] TomlValue root() const { return {table_, path_, ""}; }
+  [[nodiscard]] TomlValue root() const { return {table_.get(), path_, ""}; }
 
  private:
   std::string path_;
-  toml::table table_;
+  std::shared_ptr<const void> table_;
 };
+
+/// In quotes, and escaped.
+std::string toml_string(const std::string& text);
 
 }  // namespace swell::io
