@@ -38,15 +38,7 @@ std::string_view relative(std::string_view of, long rarity) {
   return made;
 }
 
-double best_seconds(int turns, const auto& work) {
-  double best = HUGE_VAL;
-  for (int turn = 0; turn < turns; ++turn) {
-    const swell::app::Stopwatch watch;
-    work();
-    best = std::min(best, watch.seconds());
-  }
-  return best;
-}
+using swell::app::best_seconds;
 
 // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): each size follows its letters.
 // Empty if it has no such routine.

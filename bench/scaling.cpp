@@ -12,14 +12,7 @@ namespace {
 using namespace swell;
 
 double best_seconds(const Communicator& ranks, const auto& work) {
-  double least = HUGE_VAL;
-  for (int round = 0; round < 7; ++round) {
-    ranks.together([] {});
-    const app::Stopwatch stopwatch;
-    work();
-    least = std::min(least, ranks.maximum(stopwatch.seconds()));
-  }
-  return least;
+  return ranks.maximum(app::best_seconds(7, work, [&] { ranks.together([] {}); }));
 }
 
 // One way, between the first rank and the last.

@@ -12,8 +12,8 @@ if ! command -v ruff >/dev/null && command -v micromamba >/dev/null; then
 elif ! command -v ruff >/dev/null; then
   python3 -m venv build/ruff && build/ruff/bin/pip install -q ruff
 fi
-ruff check --no-cache python setup.py && ruff format --no-cache --check python setup.py || exit 1
-/usr/bin/mypy python setup.py
+ruff check --no-cache bench python setup.py && ruff format --no-cache --check bench python setup.py || exit 1
+/usr/bin/mypy bench python setup.py
 
 # Nearly all of clang-tidy's time goes on the headers of Clang and the standard library, so each target's sources are
 # checked as one unit. Clang cannot read GCC's precompiled header, and one vector width is enough.

@@ -137,19 +137,15 @@ void add_cluster(Machine& machine, const Communicator& ranks) {
   if (last == 0 || (ranks.rank() != 0 && ranks.rank() != last)) return;
   const auto one_way = [&](long size, long trips) {
     std::vector<std::byte> bytes(size);
-    double least = HUGE_VAL;
-    for (long k = 0; k < kTries; ++k) {
-      const app::Stopwatch stopwatch;
+    const auto bounce = [&, other = last - ranks.rank()] {
       for (long leg = 0; leg < 2 * trips; ++leg) {
         Messages message;
-        const int other = last - ranks.rank();
         (leg % 2 == 0) == (ranks.rank() == 0) ? message.send(ranks, other, bytes)
                                               : message.receive(ranks, other, bytes);
         message.wait();
       }
-      least = std::min(least, stopwatch.seconds() / static_cast<double>(2 * trips));
-    }
-    return least;
+    };
+    return app::best_seconds(kTries, bounce) / static_cast<double>(2 * trips);
   };
   Units& network = machine[Level::kCluster];
   network.latency = one_way(1, 50);

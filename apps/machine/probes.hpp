@@ -16,15 +16,11 @@ namespace swell::survey {
 inline double seconds_per_round(const std::function<void(long)>& run) {
   constexpr double kLongEnough = 0.02;
   constexpr int kTries = 5;
-  const auto time = [&](long rounds) {
-    const app::Stopwatch stopwatch;
-    return run(rounds), stopwatch.seconds();
-  };
   long rounds = 1;
-  while (time(rounds) < kLongEnough / 2 || time(rounds) < kLongEnough / 2) rounds *= 2;
-  double least = HUGE_VAL;
-  for (int k = 0; k < kTries; ++k) least = std::min(least, time(2 * rounds));
-  return least / static_cast<double>(2 * rounds);
+  const auto work = [&] { run(rounds); };
+  while (app::best_seconds(2, work) < kLongEnough / 2) rounds *= 2;
+  rounds *= 2;
+  return app::best_seconds(kTries, work) / static_cast<double>(rounds);
 }
 
 /// The links of one cycle through so many places, in a random order.

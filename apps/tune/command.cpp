@@ -128,7 +128,10 @@ app::Action describe_command(CLI::App& command) {
   command.add_option("-o,--output", options->output, "The mapping to write")->capture_default_str();
   command.add_flag("--json", options->json, "Prints the result as JSON");
   // A list of positionals would split the words that look like [a,b].
-  command.add_option("command", options->command.emplace_back(), "After --, with its arguments. They may hold {ranks} and {threads}")->required();
+  command
+      .add_option("command", options->command.emplace_back(),
+                  "After --, with its arguments. They may hold {ranks} and {threads}")
+      ->required();
   command.prefix_command();
   return [options, &command](const Communicator& ranks) {
     const Command rest = command.remaining();

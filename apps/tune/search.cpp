@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace swell::tune {
 namespace {
@@ -82,11 +83,12 @@ class Searcher {
 
   void choose_layout() {
     int processors = search_.processors;
-    // The first run also warms the caches of files, and shows how many ranks a fixed command starts.
-    const auto ranks = static_cast<int>(try_layout(1, processors).work.size());
-    if (!search_.varies_ranks) processors = std::max(processors / std::max(ranks, 1), 1);
-    result_.layouts.clear();
-    try_layout(1, processors);
+    // The first run shows how many ranks a fixed command starts.
+    if (const auto ranks = static_cast<int>(try_layout(1, processors).work.size());
+        ranks > 1 && !search_.varies_ranks) {
+      result_.layouts.clear();
+      try_layout(1, processors = std::max(processors / ranks, 1));
+    }
     for (int count = 2, last = 1; search_.varies_ranks && count <= processors; ++count) {
       if (processors % count == 0 && (count >= 2 * last || count == processors))
         try_layout(count, processors / count), last = count;
@@ -97,6 +99,13 @@ class Searcher {
       (best.threads > 1 ? best.threads : best.ranks) /= 2;
       if (seconds_of(try_layout(best.ranks, best.threads)) > seconds) break;
     }
+    // A single run is too noisy to choose by.
+    constexpr std::size_t kFinalists = 3;
+    std::ranges::sort(result_.layouts, {}, seconds_of);
+    for (Run& layout : std::span(result_.layouts).first(std::min(kFinalists, result_.layouts.size()))) {
+      if (Run again = run(layout.setting); seconds_of(again) < seconds_of(layout)) layout = std::move(again);
+    }
+    std::ranges::sort(result_.layouts, {}, seconds_of);
     result_.untuned = best_layout();
   }
 

@@ -19,8 +19,8 @@ struct Result {
   int runs = 0;
 };
 
-/// First the ranks and threads, and then, for all sweeps at once, their strips and tiles. It makes at most 14 runs
-/// after those of the layouts.
+/// First the ranks and threads, and then, for all sweeps at once, their strips and tiles. It makes at most 17 runs
+/// besides one for each layout.
 Result search(const Search& search);
 
 /// The part of a run that tuning can change: from its first event to its last, if it has sweeps.

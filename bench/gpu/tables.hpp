@@ -19,16 +19,8 @@ void print_minisweep(long side, long energies, int rounds);
 
 /// The least time of some rounds, until the device is idle.
 double least_seconds(int rounds, const auto& prepare, const auto& run) {
-  double least = INFINITY;
-  for (int round = 0; round < rounds; ++round) {
-    prepare();
-    swell::Cuda{}.wait();
-    const swell::app::Stopwatch stopwatch;
-    run();
-    swell::Cuda{}.wait();
-    least = std::min(least, stopwatch.seconds());
-  }
-  return least;
+  return swell::app::best_seconds(
+      rounds, [&] { run(), swell::Cuda{}.wait(); }, [&] { prepare(), swell::Cuda{}.wait(); });
 }
 
 /// What `#pragma acc data` makes, for a source that swellcc does not compile.

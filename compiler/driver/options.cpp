@@ -44,12 +44,12 @@ void apply_option(std::string_view flag, Options& options) {
 
 std::string_view help_text() {
   return R"(Usage: swellcc   [--swell-* options] <arguments of cc>
-       swellc++  [--swell-* options] <arguments of c++>
+  or:  swellc++  [--swell-* options] <arguments of c++>
 
 Compiles C and C++, and runs each nest marked '#pragma acc wavefront(N)' on threads and vector lanes.
 Every argument but these goes to the host compiler:
 
-  --swell-target=TARGET      cpu (default): tiles and lanes; cuda: kernels for NVIDIA GPUs; give it when linking too
+  --swell-target=TARGET      cpu (default): tiles and lanes; cuda: kernels for NVIDIA GPUs; give it when linking too;
                              openacc, openmp: portable code that needs no runtime
   --swell-report             say what was done to each nest, and why
   --swell-assume-upwind      promise depend(upwind) for every nest with a hidden body

@@ -95,20 +95,6 @@ void describe_lanes(Printer& printer, const Rewrite& rewrite, const ir::LanePlan
                windows.empty() ? "0" : "swell_windows", plan.rim ? "&swell_border" : "0");
 }
 
-// From what is staged or prefetched.
-std::string bytes_of_cell(const ir::Schedule& schedule, const ir::LanePlan* lanes, Invariants& invariants) {
-  long staged = 0;
-  for (std::size_t k = 0; lanes && k < lanes->windows.size(); ++k) {
-    const Window& window = lanes->windows[k];
-    if (window.kind == Window::kGrid && window.scalar < 0 && window.period == 0) staged += window.type.bytes;
-  }
-  std::vector<std::string> terms = {std::to_string(staged)};
-  for (const ir::Record& record : schedule.records) terms.push_back(invariants(record.size));
-  for (std::size_t k = 0; !lanes && k < schedule.streams.size(); ++k)
-    terms.push_back(fmt::format("__builtin_labs({})", invariants(schedule.streams[k].bytes.strides.back())));
-  return fmt::format("{}", fmt::join(terms, " + "));
-}
-
 void describe_nest(Printer& printer, const Rewrite& rewrite, bool on_lanes, const std::string& bytes) {
   const ir::Schedule& schedule = rewrite.schedule;
   std::vector<std::string> extent;
@@ -225,7 +211,7 @@ void describe(Printer& printer, const Rewrite& rewrite, const Host& host, Invari
   const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes);
   if (plan) describe_lanes(printer, rewrite, *plan, host, invariants);
   for (const ir::Value value : rewrite.fixed_values()) invariants.define(fixed_name(value), value);
-  describe_nest(printer, rewrite, plan != nullptr, bytes_of_cell(rewrite.schedule, plan, invariants));
+  describe_nest(printer, rewrite, plan != nullptr, rewrite.schedule.bytes ? invariants(rewrite.schedule.bytes) : "0");
 }
 
 }  // namespace
@@ -238,6 +224,7 @@ std::string runtime_name(const ir::Nest& nest) {
 std::vector<ir::Value> cpu_invariants(const Rewrite& rewrite) {
   std::vector<ir::Address> addresses;
   std::vector<ir::Value> values = rewrite.fixed_values();
+  if (rewrite.schedule.bytes) values.push_back(rewrite.schedule.bytes);
   if (const auto* plan = std::get_if<ir::LanePlan>(&rewrite.schedule.lanes)) {
     std::ranges::copy(lane_values(rewrite.schedule), std::back_inserter(values));
     for (const Window& window : plan->windows) {

@@ -214,6 +214,7 @@ struct Schedule {
   bool diagonal = false;
   std::vector<Stream> streams;
   std::vector<Record> records;
+  Value bytes = nullptr;  ///< Of the arrays whose extents are known.
   /// Cells with equal sums of weight times iteration are independent. Empty if there are no such weights.
   std::vector<long> hyperplane;
   std::variant<Refusal, LanePlan> lanes;

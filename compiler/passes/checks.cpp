@@ -55,6 +55,8 @@ class Checker {
     }
     for (std::size_t k = 0; k < arrays.size(); ++k) {
       if (const auto record = record_of(arrays[k], extents[k])) schedule.records.push_back(*record);
+      if (const Value bytes = size_of(arrays[k], extents[k]))
+        schedule.bytes = schedule.bytes ? add(schedule.bytes, bytes) : bytes;
       if (nest_.program && !extents[k].untouched) add_transfers(found, arrays[k], extents[k], schedule);
     }
   }
@@ -78,6 +80,15 @@ class Checker {
   Value add(Value a, Value b) { return graph_.binary(Op::kAdd, a, b); }
   Value start_of(const Array& array) { return array.root ? graph_.convert(ir::kLong, array.root) : number(0); }
   Value number(long integer) { return graph_.constant(ir::kLong, integer); }
+
+  Value size_of(const Array& array, const Extent& extent) {
+    if (array.gathered || array.table >= 0 || extent.subscripts.empty()) return nullptr;
+    Value size = number(1);
+    for (const Bounds& bounds : extent.subscripts)
+      size = graph_.binary(Op::kMultiply, size,
+                           add(graph_.binary(Op::kSubtract, bounds.greatest, bounds.least), number(1)));
+    return size;
+  }
 
   Extent extent_of(const Array& array) {
     if (array.gathered) {

@@ -11,8 +11,8 @@
 
 namespace swell::passes {
 
-/// Adds to the schedule's checks, and sets its footprints, records, transfers, tables and regions: separate rows can be
-/// told apart only by looking at each. Throws ir::Refusal if there is no telling how far an array reaches.
+/// Adds to the schedule's checks, and sets its bytes, footprints, records, transfers, tables and regions: separate rows
+/// can be told apart only by looking at each. Throws ir::Refusal if there is no telling how far an array reaches.
 void check_memory(const ir::Nest& nest, const Space& space, const Arrays& found, Polyhedra& polyhedra,
                   ir::Schedule& schedule);
 

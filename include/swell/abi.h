@@ -213,7 +213,7 @@ struct swell_nest {
    */
   int distance_count;
   const int (*distances)[SWELL_MAX_RANK];
-  long bytes; /* of its arrays that a cell is the first to touch, roughly; 0 if that is not known */
+  long bytes; /* that its cells touch, roughly; 0 if that is not known */
 };
 
 /* The bytes from `least` to `greatest` in each of some rows; without rows, those addresses themselves. */

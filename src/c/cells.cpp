@@ -22,20 +22,25 @@ struct RunCaller {
     if (count > 0) cells(context, indices_of(place).data(), step.data(), count);
   }
 
-  void run(const swell_block& block, const Shape& shape) const {
+  // With `in_diagonals`, a run has a cell of each of some rows, so that the processor overlaps their recurrences.
+  void run(const swell_block& block, const Shape& shape, bool in_diagonals) const {
+    constexpr long kRows = 2 * SWELL_DIAGONAL_ROWS;  // A call costs as much as several cells.
     const long skew = shape.row_skew, columns = shape.extent[N - 1];
     Place<N> place{}, step{};
     std::copy_n(block.outer, N - 2, place.begin());
-    for (long row = 0; shape.order != SWELL_DIAGONAL && row < block.rows; ++row) {
-      const Span run = overlap(shifted({block.column, block.column + block.steps}, -skew * row), {0, columns});
-      place[N - 2] = block.row + row, place[N - 1] = run.begin;
-      along_row(place, run.size());
-    }
     step[N - 2] = space[N - 2].step, step[N - 1] = -skew * space[N - 1].step;
-    for (long column = block.column; shape.order == SWELL_DIAGONAL && column < block.column + block.steps; ++column) {
-      const long first = swell_first_row(column, columns, skew), end = swell_end_row(column, block.rows, skew);
-      place[N - 2] = block.row + first, place[N - 1] = column - skew * first;
-      if (end > first) cells(context, indices_of(place).data(), step.data(), end - first);
+    for (long row = 0; row < block.rows; row += in_diagonals ? kRows : 1) {
+      const long rows = in_diagonals ? std::min(kRows, block.rows - row) : 1;
+      const Span steps =
+          overlap(shifted({block.column, block.column + block.steps}, -skew * row), {0, columns + skew * (rows - 1)});
+      place[N - 2] = block.row + row, place[N - 1] = steps.begin;
+      if (!in_diagonals) along_row(place, steps.size());
+      Place<N> at = indices_of(place);
+      for (long column = steps.begin; in_diagonals && column < steps.end; ++column) {
+        const long first = swell_first_row(column, columns, skew), end = swell_end_row(column, rows, skew);
+        at[N - 2] = space[N - 2][place[N - 2] + first], at[N - 1] = space[N - 1][column - skew * first];
+        if (end > first) cells(context, at.data(), step.data(), end - first);
+      }
     }
   }
 
@@ -63,7 +68,10 @@ void sweep_runs(const swell_axis* axes, std::span<const int> given, long cost, s
   if (detail::worth_planning<N>(extent, cost, cost)) {
     Shape shape = detail::shape_of<N>(extent, cost, cost);
     fit_to_dependences(shape, distances);
-    if (detail::run_team<N>({}, shape, nullptr, 0, [&](const swell_block& block) { caller.run(block, shape); })) return;
+    const bool in_diagonals = std::exchange(shape.order, SWELL_ROW_MAJOR) == SWELL_DIAGONAL;
+    if (detail::run_team<N>({}, shape, nullptr, 0,
+                            [&](const swell_block& block) { caller.run(block, shape, in_diagonals); }))
+      return;
   }
   caller.run_in_order(extent);
 }

@@ -30,7 +30,8 @@ Shape shape_of(const swell_nest& nest) {
               .latency = nest.latency,
               .row_length = nest.row_length,
               .reach = reach_of(nest),
-              .sums = nest.sum_count};
+              .sums = nest.sum_count,
+              .bytes = nest.bytes};
   std::copy_n(nest.extent, nest.rank, shape.extent.begin());
   if (const int bytes = nest.lanes ? LaneStrip::vector_bytes(*nest.lanes, this_machine()) : 0) {
     shape.vector_bytes = bytes;
@@ -117,7 +118,7 @@ trace::Sweep announce(const swell_nest& nest, const Plan& plan, int threads) {
                              {"lead", plan.lead},
                              {"coupled", shape.coupled},
                              {"lanes", plan.on_lanes},
-                             {"bytes", between(cell_count(shape) * static_cast<double>(nest.bytes), 0, 1L << 60)}});
+                             {"bytes", nest.bytes}});
 }
 
 }  // namespace swell::cpu

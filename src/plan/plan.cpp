@@ -13,8 +13,8 @@ namespace {
 constexpr double kLeastRun = 1500;
 // A strip trails the one before it by a tile, so this many tiles in a strip keep about half as many workers busy.
 constexpr long kTilesPerStrip = 64;
-// With fewer strips than this, the last round of them leaves many workers idle.
-constexpr long kWantedStrips = 64;
+// With fewer strips than this for each worker, the last round of them leaves many idle.
+constexpr long kStripsEach = 8, kWantedStrips = 64;
 constexpr long kTallStrip = 32;
 constexpr long kLaneLead = 64;
 // To keep a term of an ordered sum, and add it later.
@@ -63,10 +63,16 @@ void cut_plane(Plan& plan, const Machine& machine) {
     const long grain = shape.order == SWELL_DIAGONAL ? SWELL_DIAGONAL_ROWS : 1;
     const double row_cycles = point_cycles(plan) * static_cast<double>(columns);
     const long wanted = between(512 * machine.hand_over_cycles() / row_cycles, 1, rows / 8);
-    plan.strip_height = round_up(std::max(wanted, std::min(rows / kWantedStrips, kTallStrip)), grain);
+    plan.strip_height = round_up(
+        std::max(wanted, std::min(rows / std::min(kStripsEach * machine.processors, kWantedStrips), kTallStrip)),
+        grain);
     const double step_cycles = point_cycles(plan) * static_cast<double>(plan.strip_height);
     plan.tile_width =
         std::max(columns / kTilesPerStrip, between(32 * machine.hand_over_cycles() / step_cycles, 1, columns / 4));
+    // The prefetcher starts anew on each row of a tile, so that is made long if the workers still fit into a strip.
+    const double cell_bytes = std::max(static_cast<double>(shape.bytes) / cell_count(shape), 8.0);
+    plan.tile_width = std::max(plan.tile_width, between(static_cast<double>(machine.l1_bytes()) / cell_bytes, 1,
+                                                        columns / (4 * std::max(machine.processors, 2))));
     if (shape.order == SWELL_ROW_VECTORS) {
       plan.strip_height = std::min(plan.strip_height, kTallStrip);
       plan.tile_width = round_up(between(1.5 * kLeastRun / serial_cycles(shape), 1, columns / 2), kChunkGrain);

@@ -7,6 +7,43 @@
 #include "spaces/region.hpp"
 
 namespace swell::spaces::detail {
+namespace {
+
+// The stretches of memory that a box is made of, unless they are too short to be worth a message each.
+std::vector<std::span<std::byte>> long_runs(const Storage& storage, Spans box) {
+  constexpr long kLongRun = 8192;
+  Sizes extent{}, counts{1, 1, 1, 1};
+  std::ranges::transform(storage.box, extent.begin(), &Span::end);
+  int axis = SWELL_MAX_RANK - 1;
+  while (axis > 0 && box[axis].size() == extent[axis]) --axis;
+  for (int outer = 0; outer < axis; ++outer) counts[outer] = box[outer].size();
+  const long bytes = cell_count(box) / product_of(counts) * storage.element_bytes;
+  std::vector<std::span<std::byte>> runs(bytes < kLongRun ? 0 : product_of(counts));
+  for (long k = 0; k < std::ssize(runs); ++k) {
+    Sizes place = place_of(k, counts);
+    for (int any = 0; any < SWELL_MAX_RANK; ++any) place[any] += box[any].begin;
+    runs[k] = std::span(storage.data + number_of(place, extent) * storage.element_bytes, bytes);
+  }
+  return runs;
+}
+
+// Long runs travel straight from array to array, and the rest is packed.
+void exchange(const Communicator& ranks, const Storage& storage, std::vector<Routes::Box> sent,
+              std::vector<Routes::Box> received) {
+  Messages direct;
+  for (const bool is_sent : {false, true}) {
+    std::erase_if(is_sent ? sent : received, [&](const Routes::Box& box) {
+      const std::vector<std::span<std::byte>> runs = long_runs(storage, box.cells);
+      for (const std::span<std::byte> run : runs)
+        is_sent ? direct.send(ranks, box.rank, run) : direct.receive(ranks, box.rank, run);
+      return !runs.empty();
+    });
+  }
+  Routes(ranks, sent, received).copy(storage, storage);
+  direct.wait();
+}
+
+}  // namespace
 
 ArrayState::ArrayState(int axis_count, const Sizes& extent, long element_bytes, int version_count)
     : axes(axis_count), bytes_per_cell(element_bytes * version_count) {
@@ -62,7 +99,7 @@ void Version::fetch(const Need& need, const std::function<void()>& settle) {
   };
   const auto download = [&](Span part) { device_->download(storage_.data, part); };
   if (!is_on_host_) for_rows(sent, download), for_rows(received, download);
-  Routes(*ranks_, sent, received).copy(storage_, storage_);
+  exchange(*ranks_, storage_, sent, received);
   if (is_on_device_) for_rows(received, [&](Span part) { device_->upload(storage_.data, part); });
 }
 

@@ -133,7 +133,7 @@ TEST(Tune, FindsTheBestOfAMadeUpProgram) {
   EXPECT_EQ(result.tuned.setting.ranks, 2);
   EXPECT_EQ(result.tuned.setting.threads, 4);
   EXPECT_EQ(result.tuned.setting.mapping.sweep("a"), (SweepMapping{{}, 0, 4, 64}));
-  EXPECT_LE(result.runs, 20);
+  EXPECT_LE(result.runs, 22);
   tune::Result alone = result;
   alone.layouts.clear();
   Machine machine;
@@ -145,7 +145,8 @@ TEST(Tune, FindsTheBestOfAMadeUpProgram) {
 
 TEST(Tune, AFailingCommandLeavesNothing) {
   const TempFolder folder;
-  const Result result = folder.run({swell_command(), "tune", "--", "sh", "-c", "echo no $0 $1 $2 >&2; exit 3", "[in,put]", "--", "align"});
+  const Result result = folder.run(
+      {swell_command(), "tune", "--", "sh", "-c", "echo no $0 $1 $2 >&2; exit 3", "[in,put]", "--", "align"});
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("ended with status 3\nno [in,put] -- align"));
   EXPECT_EQ(folder.run({swell_command(), "tune", "--", "sh", "-c", "kill -INT $PPID"}).signal, SIGINT);

@@ -89,7 +89,7 @@ target_link_libraries(stencil PRIVATE Swell::mpi)
 #endif
 
 TEST_F(Install, HasManualsAndCompletion) {
-  EXPECT_THAT(folder.read("moved here/share/man/man1/swell-tune.1"), HasSubstr(".SH EXAMPLE"));
+  EXPECT_THAT(folder.read("moved here/share/man/man1/swell-tune.1"), HasSubstr("Example:"));
   EXPECT_THAT(folder.run({prefix + "/bin/swellcc", "--help"}).out, HasSubstr("Example:"));
   const auto completed = [&](const Command& words) {
     Command command = {"bash", "-c",

@@ -136,6 +136,27 @@ TEST(Spaces, RandomStagesGiveTheSerialAnswer) {
   }
 }
 
+TEST(Spaces, LongRowsMoveBetweenLayouts) {
+  constexpr long kRows = 9, kColumns = 4500;
+  const Array<Word, 2> a({kRows, kColumns}), b({kRows, kColumns});
+  const Task task = task_on({});
+  const Space rows = task.space("rows"), columns = task.space("columns");
+  rows.cut(a, stride(), replicated),
+      columns.cut(b, replicated, block_stride(1100)).cut(a, replicated, block_stride(1100));
+  std::vector<Word> from(kRows * kColumns), plain_a(from.size()), plain_b(from.size());
+  std::iota(from.begin(), from.end(), 0);
+  b.assign(plain_b = from);
+  for (const bool is_first : {true, false}) {
+    const View<Word, 2> to((is_first ? plain_a : plain_b).data(), {kRows, kColumns}),
+        source((is_first ? plain_b : plain_a).data(), {kRows, kColumns});
+    for (long k = 0; k < kRows * kRows * kColumns; ++k)
+      Spread{}(k / kColumns / kRows, k / kColumns % kRows, k % kColumns, to, source);
+  }
+  run(stage<"iKj">(rows, Spread{}, writes(a, "ij"), reads(b, "Kj")),
+      stage<"iKj">(columns, Spread{}, writes(b, "ij"), reads(a, "Kj")));
+  EXPECT_TRUE(b.gather() == plain_b);
+}
+
 struct Fibonacci {
   SWELL_ANYWHERE void operator()(long i, auto now, auto last, auto before, long start) const {
     now(i) = last(i) + before(i) + start * i;

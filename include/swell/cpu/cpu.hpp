@@ -112,9 +112,11 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   const auto run = [&](const swell_block& block) {
     run_block<N>(block, description.shape, space, body, std::get<k>(shared).bound...);
   };
-  long bytes = 0;
+  double bytes = 0;
   for (const Footprint& array : footprints) bytes += array.kind == SWELL_GRID ? array.element_size : 0;
-  if (!run_team<N>(cpu, description.shape, usable_lanes, bytes, run)) return false;
+  if (!run_team<N>(cpu, description.shape, usable_lanes, between(cell_count(description.shape) * bytes, 0, 1L << 60),
+                   run))
+    return false;
   (std::get<k>(shared).finish(), ...);
   return true;
 }

@@ -27,6 +27,7 @@ struct Shape {
   long row_length = 0;           ///< The mean, if the rows are not all as long as the last extent.
   long reach = 0;  ///< If the lanes leave a rim: how many steps back and ahead their windows reach, together, plus one.
   int sums = 0;    ///< Whose terms are added in serial order.
+  long bytes = 0;
 
   [[nodiscard]] long mean_columns() const { return row_length > 0 ? row_length : extent[rank - 1]; }
 };
