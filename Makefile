@@ -30,6 +30,7 @@ bench: all
 	build/bin/swell wavebench
 	@bench/ranks.sh
 	@bench/spaces.sh
+	@bench/tracing.sh
 	@bench/tuning.sh
 	mpirun --allow-run-as-root -n $(JOBS) build/bench/swell-scaling
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `swell tune` against a search of every configuration, and the cost of SWELL_TRACE. Times are the commands' own. The
+# `swell tune` against a search of every configuration. Times are the commands' own. The
 # ten best configurations then run five times more, in turns with the tuned and the untuned one.
 set -euo pipefail
 cd "$(dirname "$0")/.."

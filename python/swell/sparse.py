@@ -17,9 +17,10 @@ _LOWER, _UPPER, _FORWARD, _BACKWARD, _FIRST_PRECONDITIONER = range(5)
 
 
 def _reals(values: ArrayLike) -> Vector:
-    if np.iscomplexobj(values):
+    given = np.asarray(values)
+    if given.dtype.kind == "c":
         raise TypeError("the values must be real")
-    return np.ascontiguousarray(values, dtype=np.float64)
+    return np.ascontiguousarray(given, np.float64)
 
 
 def _compress(matrix: object) -> tuple[NDArray[np.intc], NDArray[np.intc], Vector]:
@@ -49,11 +50,14 @@ class _Analysed:
         given = np.asarray(b)
         if given.ndim not in (1, 2) or given.shape[0] != self._rows:
             raise ValueError(f"expected {self._rows} rows, and got the shape {given.shape}")
-        columns = np.atleast_2d(_reals(given.T))
-        results = np.zeros_like(columns) if isinstance(self, GaussSeidel) else np.empty_like(columns)
-        for column, result in zip(columns, results, strict=True):
-            self._solver.apply(column, result, None)
-        return results.T.reshape(given.shape)
+        columns = _reals(given.T)
+        results = np.zeros(columns.shape)
+        if given.ndim == 1:
+            self._solver.apply(columns, results, None)
+        else:
+            for column, result in zip(columns, results, strict=True):
+                self._solver.apply(column, result, None)
+        return results.T
 
 
 class _Operator(_Analysed, LinearOperator):  # type: ignore[misc]

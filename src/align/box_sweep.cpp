@@ -122,6 +122,9 @@ Outflow BoxSweeper::sweep_cells(const Box& box, long* scores) const {
   const long rows = box.rows();
   Outflow outflow{std::vector(rows + 1, kOutside)};
   Face<long>* const held = outflow.faces.data();
+  // From the right place on, the scores against any one code.
+  std::array<long, 2 * Letters::kCodes> matches;
+  matches.fill(scoring.letters.lowest()), matches[Letters::kCodes] = scoring.letters.highest();
   long best = kNever, stale = 0;
   for (long j = 0; j <= box.columns(); ++j) {
     const long first = std::max(j - box.high, 0L), last = std::min(j - box.low, rows);
@@ -134,18 +137,15 @@ Outflow BoxSweeper::sweep_cells(const Box& box, long* scores) const {
       if (i == 0 && box.start.mode == Mode::kGlobal) held[0].gap = box.border(scoring, 0, j + 1);
     }
     if (i <= last) {
-      std::array<long, Letters::kCodes> gains;
       const int code = scoring.letters.target_code(box.target[j - 1]);
-      if (scoring.letters.is_table()) {
-        std::copy_n(scoring.letters.column(code), Letters::kCodes, gains.begin());
-      } else {
-        gains.fill(scoring.letters.lowest()), gains[code] = scoring.letters.highest();
-      }
-      for (; i <= last; ++i) {
-        const long paired =
-            std::exchange(diagonal, held[i].score) + gains[scoring.letters.query_code(box.query[i - 1])];
-        of_column = std::max(of_column, relax(costs, paired, held[i], passing));
-      }
+      const auto run = [&](const auto* gains) {
+        for (; i <= last; ++i) {
+          const long paired =
+              std::exchange(diagonal, held[i].score) + gains[scoring.letters.query_code(box.query[i - 1])];
+          of_column = std::max(of_column, relax(costs, paired, held[i], passing));
+        }
+      };
+      scoring.letters.is_table() ? run(scoring.letters.column(code)) : run(&matches[Letters::kCodes - code]);
     }
     best = std::max(best, box.end.mode == Mode::kLocal ? of_column : held[rows].score);
     for (i = first; scores && i <= last; ++i) scores[j * (rows + 1) + i] = held[i].score;

@@ -25,8 +25,10 @@ double block_cycles(const Shape& shape) {
   if (shape.order == SWELL_ROW_VECTORS)
     return SWELL_SERIAL_CYCLES(static_cast<double>(shape.cost), false) + kVectorsSetUp / columns_of(shape);
   const double rows = std::min<double>(rows_of(shape), SWELL_DIAGONAL_ROWS);
+  // A step waits for the row above too, through memory and often through more of the cell than the row's own
+  // recurrence.
   const double step =
-      std::max(rows * (1 + static_cast<double>(shape.cost) / 4), static_cast<double>(shape.latency)) + kStepSetUp;
+      std::max(rows * (1 + static_cast<double>(shape.cost) / 4), 2.0 * static_cast<double>(shape.latency)) + kStepSetUp;
   return step * (columns_of(shape) + shape.row_skew * (rows - 1)) / (rows * columns_of(shape));
 }
 
@@ -48,8 +50,12 @@ double lane_cycles(const Shape& shape) {
   constexpr double kRimCells = 16, kRimRow = 250;
   const double rim =
       shape.reach > 0 ? (kRimCells + static_cast<double>(shape.reach)) * serial_cycles(shape) + kRimRow : 0;
-  return vector * slots / (rows_of(shape) * columns_of(shape)) + shape.lane_by_lane * SWELL_LANE_BY_LANE_CYCLES +
-         rim / columns_of(shape) + kSweepSetUp / cell_count(shape);
+  // A lone vector has nothing to overlap its recurrence with, and one that is not full is staged lane by lane.
+  constexpr double kPartVector = 45;
+  const double alone =
+      rows_of(shape) < 1.5 * lanes ? (2.0 * static_cast<double>(shape.latency) + kPartVector) / rows_of(shape) : 0;
+  return std::max(vector * slots / (rows_of(shape) * columns_of(shape)), alone) +
+         shape.lane_by_lane * SWELL_LANE_BY_LANE_CYCLES + rim / columns_of(shape) + kSweepSetUp / cell_count(shape);
 }
 
 }  // namespace swell

@@ -28,7 +28,9 @@ inline constexpr bool kWritesReals<View<T, N, Layout>> = !std::is_const_v<T>;
 
 /// What a recurrence along the row typically takes, in cycles, since a body's operations cannot be counted.
 template <class... Operand>
-inline constexpr long kLatency = (kWritesReals<Operand> || ...) ? 14 : 4;  // NOLINT(misc-redundant-expression)
+constexpr long latency_of(long cost) {
+  return (kWritesReals<Operand> || ...) ? std::clamp(3 * cost / 2, 14L, 30L) : 4;  // NOLINT(misc-redundant-expression)
+}
 
 template <int N>
 bool worth_planning(const Place<N>& extent, long cost, long latency) {
@@ -93,7 +95,7 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   const std::tuple<Shared<N, Operand>...> shared{Shared<N, Operand>{space, operands}...};
   auto notes = probe<FootprintNotes<N>>(body, operands...);
   Footprint footprints[] = {located(std::move(notes[k].footprint), std::get<k>(shared))...};
-  Description description = describe(shape_of<N>(space.extent(), cost, kLatency<Operand...>), footprints);
+  Description description = describe(shape_of<N>(space.extent(), cost, latency_of<Operand...>(cost)), footprints);
   // A recurrence of integers is quick enough that rows gain nothing from overlapping.
   if (!(kWritesReals<Operand> || ...)) description.shape.order = SWELL_ROW_MAJOR;
   if (description.obstacle) return swell_decline("sweep", description.obstacle);
@@ -126,7 +128,7 @@ template <int N, class Body, class... Operand>
 bool try_operands(const Cpu& cpu, const Space<N>& space, const Body& body, long accesses, auto numbers,
                   const Operand&... operands) {
   const long cost = cpu.cost > 0 ? cpu.cost : 1 + 2 * accesses;
-  return worth_planning<N>(space.extent(), cost, kLatency<Operand...>) &&
+  return worth_planning<N>(space.extent(), cost, latency_of<Operand...>(cost)) &&
          run_planned<kVectorBytes>(cpu, space, body, cost, numbers, operands...);
 }
 
