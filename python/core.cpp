@@ -90,7 +90,19 @@ std::vector<align::Alignment> align_all(const py::tuple& queries, const py::tupl
     for (const std::string_view target : std::span(columns).subspan(is_paired ? k : 0, is_paired ? 1 : columns.size()))
       pairs.push_back({rows[k], target});
   }
-  return align::align_here(pairs, options);
+  // About a second's work at a time, so that Ctrl-C is seen.
+  constexpr double kShareCells = 1e11;
+  std::vector<align::Alignment> all;
+  for (std::span<const align::Pair> rest = pairs; !rest.empty();) {
+    std::size_t count = 0;
+    for (double cells = 0; count < rest.size() && cells < kShareCells; ++count)
+      cells += static_cast<double>(rest[count].query.size()) * static_cast<double>(rest[count].target.size());
+    std::ranges::move(align::align_here(rest.first(count), options), std::back_inserter(all));
+    rest = rest.subspan(count);
+    const py::gil_scoped_acquire held;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  }
+  return all;
 }
 
 Vector<long> scores(const py::tuple& queries, const py::tuple& targets, bool is_paired, const align::Options& options) {

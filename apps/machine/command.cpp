@@ -104,6 +104,7 @@ app::ExitStatus run(const Options& options, const Communicator& ranks) {
   app::on_root(ranks, [&] {
     if (options.input.empty()) {
       machine[Level::kCluster].flops = machine[Level::kNode].flops * static_cast<double>(machine[Level::kNode].count);
+      if (options.is_quick) fmt::print(stderr, "swell: the clock and all latencies are assumed\n");
       if (ranks.size() == 1)
         fmt::print(stderr, "swell: the cluster's rates are assumed; under mpirun they are measured\n");
     }
@@ -125,6 +126,7 @@ app::Action describe_command(CLI::App& command) {
       ->excludes(input);
   command.add_option("--plan", options->grid, "Also plans a five-point sweep of so many rows and columns for it")
       ->expected(2)
+      ->allow_extra_args(false)
       ->check(CLI::Range(1, 1'000'000));
   command.add_flag("--json", options->json, "Prints the result as JSON");
   return [options](const Communicator& ranks) { return run(*options, ranks); };

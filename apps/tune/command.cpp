@@ -55,6 +55,7 @@ void print_json(const Options& options, const Result& result, const std::vector<
   }
   for (const auto& [sweeps, limit, traffic, with_twice] : diagnoses) {
     all["sweeps"].push_back({{"name", sweeps->name},
+                             {"count", sweeps->count},
                              {"seconds", sweeps->seconds},
                              {"strip", sweeps->typical->strip},
                              {"tile", sweeps->typical->tile},

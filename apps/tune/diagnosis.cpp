@@ -76,6 +76,7 @@ double imbalance_of_threads(const Run& run) {
   double greatest = 0;
   for (std::vector<double> threads : run.work) {
     threads.resize(run.setting.threads);
+    std::erase(threads, 0.0);
     greatest = std::max(greatest, imbalance_of(threads));
   }
   return greatest;

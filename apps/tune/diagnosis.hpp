@@ -17,7 +17,7 @@ std::vector<Diagnosis> diagnose(const Result& result, const Machine& machine);
 
 /// The share of the busiest one's work that the mean one does not have.
 double imbalance_of_ranks(const Run& run);
-/// The same, in the rank where it is greatest.
+/// The same, among the threads that had any work, in the rank where it is greatest.
 double imbalance_of_threads(const Run& run);
 
 }  // namespace swell::tune

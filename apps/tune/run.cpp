@@ -6,7 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <boost/algorithm/string/replace.hpp>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <iterator>
@@ -19,6 +21,39 @@ namespace swell::tune {
 namespace {
 
 using Variables = std::map<std::string, std::string>;
+
+// These order nothing.
+std::atomic<pid_t> running_child{0};
+std::atomic<int> received_signal{0};
+
+// A folder for one run. While it is there, a signal that would end this process goes to the command first.
+class RunFolder {
+ public:
+  explicit RunFolder(const std::filesystem::path& beside)
+      : path_(absolute(beside).parent_path() / ".swell-tune-XXXXXX") {
+    for (auto& [signal, handler] : handlers_) {
+      if (handler = std::signal(signal, pass_on); handler == SIG_IGN) std::signal(signal, SIG_IGN);
+    }
+    if (!mkdtemp(path_.data())) throw io::InputError(path_, 0, fmt::format("cannot write: {}", std::strerror(errno)));
+  }
+  ~RunFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+    for (const auto& [signal, handler] : handlers_) std::signal(signal, handler);
+    if (received_signal != 0) std::raise(received_signal);
+  }
+
+  std::filesystem::path operator/(const char* name) const { return std::filesystem::path(path_) / name; }
+
+ private:
+  static void pass_on(int signal) {
+    received_signal = signal;
+    if (const pid_t child = running_child) kill(child, signal);
+  }
+
+  std::string path_;
+  std::map<int, void (*)(int)> handlers_ = {{SIGHUP, nullptr}, {SIGINT, nullptr}, {SIGTERM, nullptr}};
+};
 
 Variables environment() {
   Variables all;
@@ -33,7 +68,9 @@ Variables environment() {
 void add_sampler(Variables& variables) {
   const auto folder = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / "libexec/swell";
   if (!exists(folder / "libswell-sampler.so")) return;
-  for (const auto& [name, value] : Variables{{"LD_LIBRARY_PATH", folder}, {"LD_PRELOAD", "libswell-sampler.so"}})
+  for (const auto& [name, value] : Variables{{"LD_LIBRARY_PATH", folder},
+                                             {"LD_PRELOAD", "libswell-sampler.so"},
+                                             {"ASAN_OPTIONS", "verify_asan_link_order=0"}})
     variables[name].append(variables[name].empty() ? "" : ":").append(value);
 }
 
@@ -50,14 +87,17 @@ void execute(Command command, const Variables& variables, const std::filesystem:
   posix_spawn_file_actions_init(&streams);
   posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, log.c_str(), O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
   pid_t child = 0;
   const int error = posix_spawnp(&child, command[0].c_str(), &streams, nullptr, pointers_to(command).data(),
                                  pointers_to(entries).data());
   posix_spawn_file_actions_destroy(&streams);
   if (error != 0) throw io::InputError(command[0], 0, fmt::format("cannot run: {}", std::strerror(error)));
   int status = 0;
-  if (waitpid(child, &status, 0) == child && status == 0) return;
+  running_child = child;
+  const bool has_ended = waitpid(child, &status, 0) == child;
+  running_child = 0;
+  if (has_ended && status == 0) return;
   constexpr long kTail = 2000;
   std::ifstream said(log);
   said.seekg(std::max(static_cast<long>(file_size(log)) - kTail, 0L));
@@ -86,6 +126,19 @@ std::vector<std::vector<double>> read_samples(const std::filesystem::path& path)
   return work;
 }
 
+void read_timelines(const std::filesystem::path& folder, Run& run) {
+  const auto all = std::make_shared<timeline::Timeline>();
+  std::map<long, double> of_rank;
+  for (const std::filesystem::directory_entry& file : std::filesystem::directory_iterator(folder)) {
+    if (file.path().extension() != ".json") continue;
+    timeline::Timeline events = timeline::read_timeline(file.path());
+    if (events.sweeps.empty()) continue;
+    run.sweep_seconds = std::max(run.sweep_seconds, of_rank[events.sweeps[0].caller.rank] += events.span->seconds());
+    std::ranges::move(events.sweeps, std::back_inserter(all->sweeps));
+  }
+  run.timeline = all, run.sweeps = summarise(*all);
+}
+
 }  // namespace
 
 const timeline::Summary* Run::find(const std::string& name) const {
@@ -102,24 +155,22 @@ Command command_for(Command command, const Setting& setting) {
 }
 
 Run run_once(const Command& command, const Setting& setting, const std::filesystem::path& output) {
-  // None is committed, so each goes when its object does.
-  const std::filesystem::path place = absolute(output);
-  io::OutputFile mapping(place), events(place), samples(place), log(place);
-  mapping.write(to_toml(setting.mapping));
+  const RunFolder folder(output);
+  io::OutputFile mapping(folder / "mapping");
+  mapping.write(to_toml(setting.mapping)), mapping.commit();
+  create_directory(folder / "events");
   Variables variables = environment();
-  variables["SWELL_MAPPING"] = mapping.temporary(), variables["SWELL_TRACE"] = events.temporary();
-  variables["SWELL_SAMPLES"] = samples.temporary(), variables["OMP_NUM_THREADS"] = std::to_string(setting.threads);
+  variables["SWELL_MAPPING"] = folder / "mapping", variables["SWELL_TRACE"] = folder / "events";
+  variables["SWELL_SAMPLES"] = folder / "samples", variables["OMP_NUM_THREADS"] = std::to_string(setting.threads);
   add_sampler(variables);
 
   Run run;
   const Counters counters;
   const app::Stopwatch stopwatch;
-  execute(command_for(command, setting), variables, log.temporary());
+  execute(command_for(command, setting), variables, folder / "log");
   run.seconds = stopwatch.seconds();
-  run.setting = setting, run.counts = counters.read(), run.work = read_samples(samples.temporary());
-  if (file_size(events.temporary()) == 0) return run;
-  run.timeline = std::make_shared<timeline::Timeline>(timeline::read_timeline(events.temporary()));
-  run.sweeps = summarise(*run.timeline);
+  run.setting = setting, run.counts = counters.read(), run.work = read_samples(folder / "samples");
+  read_timelines(folder / "events", run);
   return run;
 }
 

@@ -18,6 +18,7 @@ struct Setting {
 struct Run {
   Setting setting;
   double seconds = 0;
+  double sweep_seconds = 0;  ///< From the first event of a process to its last, summed over those of the slowest rank.
   std::shared_ptr<const timeline::Timeline> timeline;
   std::vector<timeline::Summary> sweeps;
   /// For each rank, each thread's seconds outside the runtimes of MPI and OpenMP, the most first.

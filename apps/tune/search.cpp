@@ -106,7 +106,13 @@ class Searcher {
       if (Run again = run(layout.setting); seconds_of(again) < seconds_of(layout)) layout = std::move(again);
     }
     std::ranges::sort(result_.layouts, {}, seconds_of);
-    result_.untuned = best_layout();
+    const auto workers = [](const Run& layout) { return layout.setting.ranks * layout.setting.threads; };
+    result_.untuned = result_.layouts[0];
+    for (const Run& layout : result_.layouts) {
+      if (kWorthwhile * seconds_of(layout) < seconds_of(result_.layouts[0]) &&
+          workers(layout) < workers(result_.untuned))
+        result_.untuned = layout;
+    }
   }
 
   void choose_threads_of_sweeps(Mapping& mapping) const {
@@ -173,9 +179,7 @@ class Searcher {
 
 }  // namespace
 
-double seconds_of(const Run& run) {
-  return run.timeline && run.timeline->span && !run.sweeps.empty() ? run.timeline->span->seconds() : run.seconds;
-}
+double seconds_of(const Run& run) { return run.sweeps.empty() ? run.seconds : run.sweep_seconds; }
 
 Result search(const Search& search) { return Searcher(search).find(); }
 

@@ -30,7 +30,7 @@ def _several(sequences: Iterable[Letters]) -> tuple[Letters, ...]:
 
 
 class Aligner:
-    """The options are those of `swell align`. A gap of length k costs gap_open + k * gap_extend.
+    """Without a matrix, a match scores 2 and a mismatch -3. A gap of length k costs gap_open + k * gap_extend.
 
     Many pairs in one call are much faster than a call for each.
     """
@@ -39,8 +39,8 @@ class Aligner:
         self,
         mode: Mode = "local",
         *,
-        match: int = 2,
-        mismatch: int = -3,
+        match: int | None = None,
+        mismatch: int | None = None,
         matrix: str | None = None,
         gap_open: int = 5,
         gap_extend: int = 2,
@@ -49,6 +49,9 @@ class Aligner:
         modes = get_args(Mode)
         if mode not in modes:
             raise ValueError(f"the mode must be one of {modes}, not {mode!r}")
+        if matrix is not None and (match, mismatch) != (None, None):
+            raise ValueError("a matrix excludes match and mismatch")
+        match, mismatch = 2 if match is None else match, -3 if mismatch is None else mismatch
         self._options = _core.Options(modes.index(mode), match, mismatch, matrix, gap_open, gap_extend, band)
 
     def score(self, query: Letters, target: Letters) -> int:

@@ -29,6 +29,9 @@ def _compress(matrix: object) -> tuple[NDArray[np.intc], NDArray[np.intc], Vecto
         raise ValueError(f"the matrix must be square, and is {rows.shape[0]} x {rows.shape[1]}")
     if max(rows.shape[0], rows.nnz) >= np.iinfo(np.intc).max:
         raise ValueError("the matrix must have fewer than 2^31 - 1 rows and entries")
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
     return rows.indptr.astype(np.intc), rows.indices[: rows.nnz].astype(np.intc), _reals(rows.data[: rows.nnz])
 
 

@@ -58,6 +58,13 @@ def test_triangular_solves(form: str, lower: bool) -> None:
     assert np.allclose(2 * triangle @ (solver @ b[:, 1]), b[:, 1])
 
 
+def test_the_order_within_rows_does_not_matter() -> None:
+    matrix = sp.csr_matrix(([1.0, 4, 4, 1], [1, 0, 1, 0], [0, 2, 4]))
+    solver = swell.TriangularSolver(matrix)
+    solver.update(matrix.sorted_indices())
+    assert solver.solve([4, 9]).tolist() == [1, 2]
+
+
 def test_relaxation() -> None:
     matrix, x, b = laplacian(7), np.arange(49.0), np.ones(49)
     expected = x.copy()
@@ -93,6 +100,7 @@ def test_preconditioners_save_iterations(kind: Kind) -> None:
         (lambda: swell.Aligner().score_pairs("ACGT", "ACGT"), TypeError, "put it in a list"),
         (lambda: swell.Aligner().score_pairs(["A"], []), ValueError, "differ in number"),
         (lambda: swell.Aligner().score("\u00c5", "A"), ValueError, "ASCII"),
+        (lambda: swell.Aligner(matrix="pam30", match=9), ValueError, "excludes"),
         (lambda: swell.Aligner(gap_open=-1).score("A", "A"), ValueError, "gap"),
     ],
 )

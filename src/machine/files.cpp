@@ -63,14 +63,14 @@ std::string line_of(const char* key, auto value) { return value > 0 ? text_of(ke
 
 }  // namespace
 
-Machine load_machine(const std::string& path) {
+Machine load_machine(const std::string& path, const Machine& base) {
   const io::TomlFile file(path);
   const TomlValue root = file.root();
   require_version(root);
   io::Words keys = {"version", "name", "processors", "hertz", "hand_over"};
   keys.insert(keys.end(), kLevelNames.begin(), kLevelNames.end());
   root.allow(keys);
-  Machine machine;
+  Machine machine = base;
   if (const auto name = root.find("name")) machine.name = name->text();
   read_real(root, "hertz", machine.hertz, 1e6, 1e12);
   read_real(root, "hand_over", machine.hand_over, 1e-10, 1e-3);
@@ -95,7 +95,7 @@ std::string to_toml(const Machine& machine) {
   for (std::size_t k = 0; k < kLevelNames.size(); ++k) {
     const Units& units = machine.levels[k];
     if (units.count == 0) continue;
-    text += text_of("\n[", kLevelNames[k], "]\n", line_of("count", units.count), line_of("capacity", units.capacity),
+    text += text_of("\n[", kLevelNames[k], "]\n", line_of("count", units.count), "capacity = ", units.capacity, '\n',
                     line_of("width", units.width), line_of("latency", units.latency),
                     line_of("bandwidth", units.bandwidth), line_of("flops", units.flops));
   }

@@ -66,7 +66,7 @@ const Machine& this_machine() {
   static const Machine* const machine = or_exit("SWELL_MACHINE", [](const char* path) -> const Machine* {
     if (!path) return &detected_machine();
     Machine loaded = load_machine(path);
-    loaded.set_vector_bytes(std::min(loaded.vector_bytes(), detected_machine().vector_bytes()));
+    loaded.set_vector_bytes(detected_machine().vector_bytes());
     return new Machine(loaded);
   });
   return *machine;

@@ -51,19 +51,11 @@ const SpaceState::Cuts* SpaceState::cuts_of(const ArrayState& array) const {
   return found == cuts_.end() ? nullptr : &found->second;
 }
 
-namespace {
-
-unsigned axes_of(const SpaceState::Cuts& cuts) {
-  unsigned axes = 0;
-  for (const Cut& cut : cuts) axes |= makes_units(cut) ? 1U << cut.space_axis : 0;
-  return axes;
-}
-
-}  // namespace
-
 unsigned SpaceState::cut_axes() const {
   unsigned axes = 0;
-  for (const auto& [array, cuts] : cuts_) axes |= axes_of(cuts);
+  for (const auto& [array, cuts] : cuts_) {
+    for (const Cut& cut : cuts) axes |= makes_units(cut) ? 1U << cut.space_axis : 0;
+  }
   return axes;
 }
 
@@ -75,13 +67,14 @@ SpaceState::Placing SpaceState::placing_of(const ArrayState& array) const {
   Placing placing = parent_ ? parent_->placing_of(array) : Placing{};
   const Cuts* const cuts = cuts_of(array);
   placing.turn = {};
-  placing.is_exclusive &= (cuts ? axes_of(*cuts) : 0) == cut_axes();
+  for (unsigned long& bits : placing.cut_along) bits <<= 3;
   if (!cuts) return placing;
   placing.slot = static_cast<int>(std::ranges::find(arrays_, &array, &ArrayPointer::get) - arrays_.begin());
   for (int axis = 0; axis < array.axes; ++axis) {
     const Cut& cut = (*cuts)[axis];
     placing.before[axis] = std::max(placing.before[axis], cut.before);
     placing.after[axis] = std::max(placing.after[axis], cut.after);
+    placing.cut_along[axis] |= makes_units(cut) ? 1U << cut.space_axis : 0;
     placing.turn[axis] = cut.kind == Cut::kInTurn ? cut.size : 0;
   }
   return placing;
@@ -154,7 +147,7 @@ void SpaceState::settle() {
     for (const Cut& cut : cuts) cyclic_axes_ |= cut.kind == Cut::kStride ? 1U << cut.space_axis : 0;
   }
   unit_count_ = 0, parts_.clear(), layouts_.clear();
-  deal();
+  task->ranks.together([this] { deal(); });
   check_mapping();
   is_settled_ = true;
 }
@@ -190,6 +183,8 @@ std::shared_ptr<const Layout> SpaceState::layout_of(const ArrayPointer& array, b
 }  // namespace detail
 
 Space Space::divide(std::string name) const {
+  constexpr int kDeepest = 16;
+  if (state_->depth() == kDeepest) throw std::invalid_argument("swell: spaces are nested more than 16 deep");
   return Space(std::make_shared<detail::SpaceState>(state_->task, std::move(name), state_));
 }
 

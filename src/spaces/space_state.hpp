@@ -23,7 +23,7 @@ class SpaceState {
   struct Placing {
     int slot = -1;  ///< Negative if none of them cuts it.
     Sizes before{}, after{}, turn{};
-    bool is_exclusive = true;  ///< No two units have the same cell, padding apart.
+    std::array<unsigned long, 3> cut_along{};  ///< For each axis, some of the bits of all_axes().
   };
 
   SpaceState(std::shared_ptr<const TaskState> its_task, std::string its_name, std::shared_ptr<SpaceState> parent)
@@ -43,6 +43,9 @@ class SpaceState {
   /// The threads of this rank that share its units.
   [[nodiscard]] int seats() const { return seats_; }
   [[nodiscard]] long unit_count() const { return unit_count_; }
+  /// Three bits for this space, and three for each that it divides: the axes along which there are cuts.
+  [[nodiscard]] unsigned long all_axes() const { return (parent_ ? parent_->all_axes() << 3 : 0) | cut_axes(); }
+  [[nodiscard]] int depth() const { return parent_ ? parent_->depth() + 1 : 1; }
   [[nodiscard]] bool is_cyclic() const;
   [[nodiscard]] Placing placing_of(const ArrayState& array) const;
   [[nodiscard]] const Spans& part(long unit, std::size_t slot) const { return parts_[unit * arrays_.size() + slot]; }

@@ -1,6 +1,7 @@
 #include "swell/spaces/work.hpp"
 
 #include <cctype>
+#include <cstdio>
 
 #include "spaces/region.hpp"
 #include "spaces/space_state.hpp"
@@ -42,31 +43,44 @@ Version& Access::version() const {
 
 struct Work::Placed : SpaceState::Placing {
   const Access* access;
+  std::array<int, 3> loops;  // Of each axis, or -1.
 
-  [[nodiscard]] bool is_private() const {
+  [[nodiscard]] bool is_fixed(int axis) const { return access->fixed_axes >> axis & 1; }
+
+  [[nodiscard]] bool is_private(const SpaceState& space) const {
     const bool is_padded = before != Sizes{} || after != Sizes{};
-    return is_exclusive && access->fixed_axes == 0 && (access->is_written || !is_padded);
+    return (cut_along[0] | cut_along[1] | cut_along[2]) == space.all_axes() && access->fixed_axes == 0 &&
+           (access->is_written || !is_padded);
   }
 
-  // With `is_padded`, all that may be touched.
-  [[nodiscard]] Spans cells(const SpaceState& space, long unit, long turn_number, bool is_padded) const {
-    Spans part = slot < 0 ? access->array->whole : space.part(unit, slot);
+  [[nodiscard]] Spans part(const SpaceState& space, long unit) const {
+    Spans box = slot < 0 ? access->array->whole : space.part(unit, slot);
+    for (int axis = 0; axis < access->array->axes; ++axis)
+      box[axis] = is_fixed(axis) ? access->window[axis] : box[axis];
+    return box;
+  }
+
+  // `turns` has a number for each loop. With `is_padded`, all that may be touched.
+  [[nodiscard]] Spans cells(const SpaceState& space, long unit, const Sizes& turns, bool is_padded) const {
+    Spans box = part(space, unit);
     for (int axis = 0; axis < access->array->axes; ++axis) {
-      Span& span = part[axis];
-      if (access->fixed_axes >> axis & 1) span = access->window[axis];
-      if (turn[axis] > 0) {
-        span.begin += turn_number * turn[axis];
+      Span& span = box[axis];
+      if (turn[axis] > 0 && loops[axis] >= 0) {
+        span.begin += turns[loops[axis]] * turn[axis];
         span.end = std::min(span.end, span.begin + turn[axis]);
       }
       if (is_padded && !access->is_written) span = {span.begin - before[axis], span.end + after[axis]};
       span = swell::overlap(span, access->window[axis]);
     }
-    return part;
+    return box;
   }
 };
 
-void Work::fail(const std::string& cause) const {
-  throw std::invalid_argument(text_of("swell: a stage in space ", name(), ": ", cause));
+void Work::fail(const std::string& cause, bool is_own) const {
+  const std::string words = text_of("swell: a stage in space ", name(), ": ", cause);
+  if (!is_own || ranks().size() == 1) throw std::invalid_argument(words);
+  std::fprintf(stderr, "%s\n", words.c_str());
+  ranks().abort(1);
 }
 
 void Work::check(std::string_view loops, std::span<const Placed> placed) const {
@@ -88,28 +102,38 @@ void Work::check(std::string_view loops, std::span<const Placed> placed) const {
       if (letter != '.' && loops.find(letter) == std::string::npos) fail(text_of("there is no loop ", letter));
     }
     if (!access.is_written) continue;
-    if (!placed[k].is_private())
+    if (!placed[k].is_private(*space_))
       fail(text_of("operand ", k + 1, " is written, but several units have the same cells of it"));
     for (std::size_t other = 0; other < placed.size(); ++other) {
-      if (&accesses_[other].version() == &version && !placed[other].is_private() &&
+      if (&accesses_[other].version() == &version && !placed[other].is_private(*space_) &&
           cell_count(swell::overlap(access.window, accesses_[other].window)) > 0)
         fail(text_of("operand ", other + 1,
                      " reads what other units write; read an earlier version, or use a wavefront"));
     }
   }
+  unsigned long run_over = 0, known = 0;
+  for (const Placed& array : placed) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (array.loops[axis] < 0 || known >> array.loops[axis] & 1) continue;
+      known |= 1U << array.loops[axis], run_over |= array.is_fixed(axis) ? 0 : array.cut_along[axis];
+    }
+  }
+  if (run_over != space_->all_axes())
+    fail("several units would run the same cells, since no loop runs along one of the cuts");
 }
 
 void Work::add_unit(long unit, std::string_view loops, std::span<const Placed> placed, bool keeps_parts) {
-  long turns = 1;
+  Sizes turn_counts{1, 1, 1, 1};
   for (const Placed& array : placed) {
-    for (int axis = 0; axis < array.access->array->axes; ++axis) {
-      const Span all = array.access->fixed_axes >> axis & 1 || array.slot < 0 ? array.access->window[axis]
-                                                                              : space_->part(unit, array.slot)[axis];
-      if (array.turn[axis] > 0) turns = std::max(turns, divide_up(all.size(), array.turn[axis]));
+    for (int axis = 0; axis < 3; ++axis) {
+      if (array.turn[axis] == 0 || array.loops[axis] < 0) continue;
+      long& count = turn_counts[array.loops[axis]];
+      count = std::max(count, divide_up(array.part(*space_, unit)[axis].size(), array.turn[axis]));
     }
   }
   const auto first_call = static_cast<int>(calls.size());
-  for (long turn = 0; turn < turns; ++turn) {
+  for (long number = 0; number < product_of(turn_counts); ++number) {
+    const Sizes turn = place_of(number, turn_counts);
     if (cell_count(placed[0].cells(*space_, unit, turn, false)) == 0) continue;
     Call call{};
     unsigned known = 0;
@@ -117,15 +141,15 @@ void Work::add_unit(long unit, std::string_view loops, std::span<const Placed> p
     std::optional<char> lacking;
     for (const Placed& array : placed) {
       const Spans own = array.cells(*space_, unit, turn, false), held = array.cells(*space_, unit, turn, true);
-      for (std::size_t axis = 0; axis < array.access->letters.size(); ++axis) {
-        const std::size_t loop = loops.find(array.access->letters[axis]);
-        if (loop == std::string::npos) continue;
+      for (int axis = 0; axis < 3; ++axis) {
+        const int loop = array.loops[axis];
+        if (loop < 0) continue;
         if (!(known >> loop & 1)) call.loops[loop] = own[axis], known |= 1U << loop, has_cells &= own[axis].size() > 0;
         if (swell::overlap(held[axis], call.loops[loop]).size() < call.loops[loop].size()) lacking = loops[loop];
       }
     }
     if (!has_cells) continue;
-    if (lacking) fail(text_of("the arrays that loop ", *lacking, " runs over are not cut alike"));
+    if (lacking) fail(text_of("the arrays that loop ", *lacking, " runs over are not cut alike"), true);
     calls.push_back(call);
     for (std::size_t k = 0; keeps_parts && k < placed.size(); ++k)
       parts.push_back(placed[k].cells(*space_, unit, turn, true));
@@ -140,7 +164,11 @@ Work::Work(const Space& space, std::string_view loops, std::vector<Access> acces
   level = space_->settled_level(), seats = space_->seats();
   std::vector<Placed> placed;
   placed.reserve(accesses_.size());
-  for (const Access& access : accesses_) placed.push_back({space_->placing_of(*access.array), &access});
+  for (const Access& access : accesses_) {
+    Placed& array = placed.emplace_back(Placed{space_->placing_of(*access.array), &access, {-1, -1, -1}});
+    for (int axis = 0; axis < std::min<long>(std::ssize(access.letters), access.array->axes); ++axis)
+      array.loops[axis] = static_cast<int>(loops.find(access.letters[axis]));
+  }
   check(loops, placed);
 
   // A unit without cells of the first array does nothing, so a rank without any needs nothing.
@@ -152,7 +180,7 @@ Work::Work(const Space& space, std::string_view loops, std::vector<Access> acces
   for (const Placed& array : placed) {
     const Access& access = *array.access;
     needs_.push_back({space_->layout_of(access.array, !access.is_written, access.fixed_axes), access.window, active});
-    is_private_.push_back(array.is_private());
+    is_private_.push_back(array.is_private(*space_));
   }
   const bool is_plain = placed[0].slot >= 0 && !(first.fixed_axes & 1);
   for (long unit = 0; unit < space_->unit_count(); ++unit) {
@@ -182,7 +210,12 @@ void require_device(const Space& space, long device_bytes) {
   space.state()->require_room_on_device(device_bytes);
 }
 
-SweepSite sweep_site(const Space& space) {
+SweepSite sweep_site(const Space& space, std::span<const Access> accesses) {
+  for (const Access& access : accesses) {
+    const auto is_same = [&](const Access& other) { return &other.version() == &access.version(); };
+    if (access.is_written && std::ranges::count_if(accesses, is_same) > 1)
+      throw std::invalid_argument("swell: an array that a wavefront writes is given twice");
+  }
   SpaceState& state = *space.state();
   state.settle();
   if (is_on_device(state.settled_level()) && state.task->ranks.size() > 1)

@@ -117,12 +117,17 @@ std::string events_as_text() {
 }
 
 // A rank that has not handed its events to rank 0 writes its own file.
+std::filesystem::path own_path() {
+  std::filesystem::path path = timeline->path;
+  std::error_code ignored;
+  if (is_directory(path, ignored)) return path / text_of(timeline->rank, '-', timeline->process, ".json");
+  return timeline->rank > 0 ? path.replace_extension(text_of(timeline->rank, path.extension().string())) : path;
+}
+
 void write_file() {
   if (timeline->path.empty() || timeline->process != getpid()) return;
-  std::filesystem::path path = timeline->path;
-  if (timeline->rank > 0) path.replace_extension(text_of(timeline->rank, path.extension().string()));
   try {
-    io::OutputFile file(path);
+    io::OutputFile file(own_path());
     const std::string text = events_as_text();
     file.write(R"({"otherData":{"swell_version":1},"displayTimeUnit":"ns","traceEvents":[)"
                "\n");
@@ -140,7 +145,7 @@ bool start(const char* path) {
   for (const char* variable : {"SLURM_PROCID", "PMI_RANK", "PMIX_RANK"}) {
     if (const char* const rank = value_of(variable)) timeline->rank = std::atoi(rank);
   }
-  const io::OutputFile can_be_written(timeline->path);
+  const io::OutputFile can_be_written(own_path());
   own_track();
   return std::atexit(write_file) == 0;
 }

@@ -30,7 +30,7 @@ TEST(MachineCommand, MeasuresSavesAndLoads) {
           << level << ' ' << figure;
     }
   }
-  EXPECT_THAT(folder.run({swell_command(), "machine", "m.toml", "--plan", "900", "900"}).out,
+  EXPECT_THAT(folder.run({swell_command(), "machine", "--plan", "900", "900", "m.toml"}).out,
               testing::AllOf(HasSubstr("`- warp"), HasSubstr("900 x 900 cells in tiles")));
 }
 
@@ -39,6 +39,15 @@ TEST(MachineCommand, KeepsToItsAffinityMask) {
       run({"taskset", "-c", std::to_string(sched_getcpu()), swell_command(), "machine", "--quick", "--json"}).out);
   EXPECT_EQ(machine["processors"], 1);
   EXPECT_EQ(machine["core"]["count"], 1);
+}
+
+TEST(MachineFile, KeepsTheLanesOfTheProgram) {
+  const TempFolder folder;
+  folder.write("m.toml", "version = 1\nlanes.width = 16\n");
+  const auto plan_with = [&](const char* file) {
+    return folder.run(joined({swell_command()}, small_sweep), {{"SWELL_MACHINE", file}, {"SWELL_VERBOSE", "1"}}).err;
+  };
+  EXPECT_EQ(plan_with("m.toml"), plan_with(""));
 }
 
 TEST(MappingFile, ChangesThePlanAndNoResult) {
@@ -124,7 +133,7 @@ tune::Run made_up_run(const tune::Setting& setting) {
   for (long thread = 0; thread < sweep.threads; ++thread) sweep.pieces.push_back({sweep, {0, thread}, 0, 0, thread});
   tune::Run run;
   run.setting = setting, run.timeline = std::make_shared<timeline::Timeline>(timeline::Timeline{{sweep}, {}, sweep});
-  run.sweeps = summarise(*run.timeline);
+  run.sweep_seconds = sweep.end, run.sweeps = summarise(*run.timeline);
   return run;
 }
 
@@ -164,6 +173,18 @@ TEST(Tune, WritesAMappingThatRunsUse) {
   EXPECT_EQ(tuned["sweeps"][0]["name"], "faces");
   EXPECT_EQ(load_mapping(folder.path("it's mine")).threads, tuned["threads"]);
   EXPECT_TRUE(folder.run({"sh", "-c", tuned["command"]}).ok());
+}
+
+TEST(Tune, SeesEveryProcessOfAScript) {
+  const TempFolder folder;
+  folder.write("machine.toml", "version = 1\nnode.bandwidth = 1e10\n");
+  const Result result = folder.run(
+      {swell_command(), "tune", "--json", "--", "sh", "-c",
+       "\"$0\" minisweep; PMI_RANK=1 PMI_SIZE=1 \"$0\" minisweep --niterations 3; \"$0\" --version", swell_command()},
+      {{"SWELL_MACHINE", "machine.toml"}});
+  ASSERT_TRUE(result.ok()) << result;
+  EXPECT_EQ(Json::parse(result.out)["sweeps"][0]["count"], 3);
+  EXPECT_THAT(folder.files(), testing::ElementsAre("machine.toml", "mapping.toml"));
 }
 
 #ifdef SWELL_HAS_MPI

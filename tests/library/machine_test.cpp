@@ -75,7 +75,9 @@ device.count = 4
 
   // The plan follows the file.
   const Shape shape{.extent = {1000, 1000}, .cost = 20, .latency = 20};
-  EXPECT_GT(make_plan(shape, machine).strip_height, make_plan(shape, Machine{}).strip_height);
+  Machine quicker = machine;
+  quicker.hand_over /= 2;
+  EXPECT_GT(make_plan(shape, machine).strip_height, make_plan(shape, quicker).strip_height);
 }
 
 TEST_F(MachineFiles, AMappingOfVersion1) {
@@ -97,9 +99,12 @@ sweeps."a b.c:7" = { threads = 2, strip = 30, tile = 100, lanes = false }
 }
 
 TEST_F(MachineFiles, MistakesHaveALineAndACause) {
-  EXPECT_EQ(refusal(load_machine, "version = 2"), "f:1: version: the file is from a later release of Swell");
-  EXPECT_EQ(refusal(load_machine, "version = 1\n[lanes]\nwidth = 24"), "f:3: lanes.width: must be 16, 32 or 64");
-  EXPECT_EQ(refusal(load_machine, "version = 1\nhertz = 0"), "f:2: hertz: must be from 1e+06 to 1e+12");
+  const auto load = [](const std::string& path) { return load_machine(path); };
+  EXPECT_EQ(refusal(load, "version = 2"), "f:1: version: the file is from a later release of Swell");
+  EXPECT_EQ(refusal(load, "version = 1\n[lanes]\nwidth = 24"), "f:3: lanes.width: must be 16, 32 or 64");
+  EXPECT_EQ(refusal(load, "version = 1\nhertz = 0"), "f:2: hertz: must be from 1e+06 to 1e+12");
+  for (const char* text : {"version\u0450= 1", "[\004"})
+    EXPECT_TRUE(refusal(load_mapping, text).starts_with("f:1: Error while parsing"));
   EXPECT_EQ(refusal(load_mapping, "threads = 2"), "f: \"version\" is missing");
   EXPECT_EQ(refusal(load_mapping, "version = 1\nsweeps.a.tile = -1"),
             "f:2: sweeps.a.tile: must be a whole number from 0 to 16777216");

@@ -63,7 +63,8 @@ TEST(Plan, StagesLessOnASmallerCache) {
 
 TEST(Simulation, SixteenWorkersAreEfficient) {
   constexpr double kHandOver = 1000;
-  for (const Machine& machine : {machine_with(32, 32), machine_with(48, 64)}) {
+  for (Machine machine : {machine_with(32, 32), machine_with(48, 64)}) {
+    machine.processors = 16;
     for (const Shape& shape : {on_lanes(8000, 8000, 1, 8), on_lanes(8000, 8000, 2, 8), on_lanes(8000, 8000, 1, 4),
                                Shape{.extent = {8000, 8000},
                                      .tile_skew = 1,

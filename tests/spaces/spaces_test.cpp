@@ -95,8 +95,9 @@ class Trial {
     return {begin, pick(0, 1) ? extent - 1 : pick(begin, extent - 1)};
   }
   Cut any_cut() {
-    const Cut cuts[] = {replicated, block_size(pick(2, 9)), block_count(pick(1, 4)), block_stride(pick(1, 5))};
-    return cuts[pick(0, 3)];
+    const Cut cuts[] = {replicated, block_size(pick(2, 9)), block_count(pick(1, 4)), block_stride(pick(1, 5)),
+                        in_turn(pick(1, 6))};
+    return cuts[pick(0, 4)];
   }
 
   Step any_step() {
@@ -204,6 +205,24 @@ TEST(Spaces, BlocksInTurnComeInOrder) {
   }
 }
 
+struct AddEnds {
+  SWELL_ANYWHERE void operator()(long i, auto to, auto from, auto best) const {
+    to(i) += from(i, 0) + from(i, 3), best.add({-HUGE_VAL, i});
+  }
+};
+
+TEST(Spaces, AnAxisWithoutALoopTakesNoTurns) {
+  const Array<int, 2> table({2, 4});
+  const Array<int, 1> sums({2});
+  table.assign(std::vector{1, 2, 3, 4, 5, 6, 7, 8});
+  const Space space = task_on({}).space("rows");
+  space.cut(sums, stride()).cut(table, stride(), in_turn(2));
+  Located best;
+  run(stage<"i">(space, AddEnds{}, writes(sums, "i"), reads(table, "i."), largest(best)));
+  EXPECT_THAT(sums.gather(), testing::ElementsAre(5, 13));
+  EXPECT_EQ(best.index, 0);
+}
+
 struct Nothing {
   SWELL_ANYWHERE void operator()(const auto&... /*all*/) const {}
 };
@@ -218,6 +237,10 @@ TEST(Spaces, RefusesAStageThatWouldRace) {
   EXPECT_THAT([&] { stage<"ij">(space, Nothing{}, writes(a, "i"), reads(b, "j")); }, says("must be in order"));
   EXPECT_THAT([&] { stage<"ij">(space, Nothing{}, reads(a, "i")); }, says("no array gives loop j"));
   EXPECT_THAT([&] { stage<"i">(space, Nothing{}, reads(a, "i").earlier()); }, says("no such version"));
+  EXPECT_THAT([&] { stage<"i">(space, Nothing{}, reads(b, "i")); }, says("several units would run the same cells"));
+  const Array<Word, 2> grid({4, 4});
+  const swell::Space inside{Axis{1, 3}, Axis{1, 3}};
+  EXPECT_THAT([&] { wavefront(space, inside, Churn{}, writes(grid), reads(grid)); }, says("given twice"));
   EXPECT_THAT([&] { space.cut(b, stride()); }, says("has a stage already"));
   if (world().size() == 1) {
     EXPECT_THAT([&] { stage<"i">(space, Nothing{}, writes(a, "i"), reads(other, "i")); }, says("not cut alike"));

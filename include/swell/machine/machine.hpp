@@ -66,12 +66,12 @@ struct Machine {
 /// are the defaults. `SWELL_VECTOR_BYTES` in the environment lowers the vector width.
 const Machine& detected_machine();
 
-/// What the planner plans for: the file that `SWELL_MACHINE` names, with no wider vectors than run here, or else the
+/// What the planner plans for: the file that `SWELL_MACHINE` names, with the vectors that run here, or else the
 /// detected machine.
 const Machine& this_machine();
 
-/// Throws io::InputError.
-Machine load_machine(const std::string& path);
+/// What the file leaves out is as in `base`. Throws io::InputError.
+Machine load_machine(const std::string& path, const Machine& base = detected_machine());
 std::string to_toml(const Machine& machine);
 
 }  // namespace swell

@@ -93,11 +93,12 @@ struct Located {
   long index = -1;
 };
 
-/// Of equal values, that with the least index.
+/// Of equal values, that with the least index that is not negative.
 struct Largest {
   static Located start(Located total) { return total; }
   SWELL_ANYWHERE static Located combine(Located a, Located b) {
-    return b.value > a.value || (b.value == a.value && b.index < a.index) ? b : a;
+    const bool is_earlier = static_cast<unsigned long>(b.index) < static_cast<unsigned long>(a.index);
+    return b.value > a.value || (b.value == a.value && is_earlier) ? b : a;
   }
 };
 

@@ -70,12 +70,12 @@ void run_wavefront(const SweepSite& site, const Partition<N>& partition, std::sp
 /// cuts.
 template <int N, std::copy_constructible Body, class T, class... Operand>
 Step wavefront(const Space& space, const swell::Space<N>& cells, Body body, Use<T, N> first, Operand... operands) {
-  const detail::SweepSite site = detail::sweep_site(space);
+  std::vector accesses{first.access};
+  (detail::add_access(accesses, operands), ...);
+  const detail::SweepSite site = detail::sweep_site(space, accesses);
 #ifndef __CUDACC__
   if (is_on_device(site.level)) detail::require_device(space, -1);
 #endif
-  std::vector accesses{first.access};
-  (detail::add_access(accesses, operands), ...);
   Place<N> ranks;
   ranks.fill(1), ranks[0] = 0;
   const Partition<N> partition(site.ranks, swell::detail::share_of<N>(first.access.array->whole).extent, ranks);

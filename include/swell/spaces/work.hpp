@@ -52,7 +52,8 @@ class Work {
   struct Placed;
   void check(std::string_view loops, std::span<const Placed> placed) const;
   void add_unit(long unit, std::string_view loops, std::span<const Placed> placed, bool keeps_parts);
-  [[noreturn]] void fail(const std::string& cause) const;
+  /// A fault that `is_own` is not seen by other ranks, which would wait for this one. So it ends their job.
+  [[noreturn]] void fail(const std::string& cause, bool is_own = false) const;
 
   std::shared_ptr<SpaceState> space_;
   std::vector<Access> accesses_;
@@ -71,7 +72,7 @@ struct SweepSite {
   int threads;
   std::string name;
 };
-SweepSite sweep_site(const Space& space);
+SweepSite sweep_site(const Space& space, std::span<const Access> accesses);
 
 /// Brings each rank's share of the arrays to it, and returns their addresses.
 std::vector<std::byte*> acquire_shares(const Decomposition& decomposition, std::span<const Access> accesses,
