@@ -23,7 +23,9 @@ class BuildWithCMake(build_ext):  # type: ignore[misc]
             f"-DPython_EXECUTABLE={sys.executable}",
             f"-Dpybind11_ROOT={Path(pybind11.__file__).parent}",
         ]
-        subprocess.run(["cmake", "--fresh", "--compile-no-warning-as-error", "-S", ROOT, "-B", folder, *options], check=True)
+        subprocess.run(
+            ["cmake", "--fresh", "--compile-no-warning-as-error", "-S", ROOT, "-B", folder, *options], check=True
+        )
         subprocess.run(["cmake", "--build", folder, "-j", str(os.cpu_count() or 1), "-t", "_core"], check=True)
         target = Path(self.get_ext_fullpath(extension.name))
         self.copy_file(str(folder / "python" / "swell" / target.name), str(target))

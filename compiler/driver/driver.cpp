@@ -128,7 +128,7 @@ int answer_or_build(const Words& words, Wrapper wrapper) {
     return 0;
   }
   if (all == Words{"--help"}) {
-    std::printf("%s\nThe host compiler's own help:\n", help_text().data());
+    std::puts(std::string(help_text()).append("\nThe host compiler's own help:").c_str());
     std::fflush(stdout);
   }
   Toolchain tools = find_toolchain(wrapper, line.options.host);

@@ -75,7 +75,7 @@ GraphTeam::GraphTeam(const GraphPlan& plan, const Cpu& cpu)
 
 GraphTeam::GraphTeam(const GraphPlan& plan, int threads, const char* name) : state_(new State{plan, threads}) {
   if (cpu::settings().verbose)
-    std::fprintf(stderr, "swell: %s: %s; %d thread(s)\n", name, to_string(plan).c_str(), size());
+    std::fprintf(stderr, "swell: graph: %s; %d thread(s)\n", to_string(plan).c_str(), size());
   if (trace::is_on) state_->sweep = trace::begin_sweep("graph", name, {{"threads", threads}});
 }
 

@@ -26,7 +26,8 @@ namespace {
 
 auto is_word(std::string_view word) {
   return [word](std::string_view other) {
-    return word.size() == other.size() && strncasecmp(word.data(), other.data(), word.size()) == 0;
+    const auto lower = [](unsigned char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return std::ranges::equal(word, other, {}, lower, lower);
   };
 }
 
@@ -103,7 +104,7 @@ int TomlValue::choice(const Words& words) const {
 
 long TomlValue::integer(long least, long most) const {
   const double value = parsed(node_)->is_number() ? number() : NAN;
-  if (!(value == std::floor(value) && value >= static_cast<double>(least) && value <= static_cast<double>(most))) {
+  if (value != std::floor(value) || value < static_cast<double>(least) || value > static_cast<double>(most)) {
     fail(text_of("must be a whole number from ", least, " to ", most));
   }
   return static_cast<long>(value);

@@ -63,14 +63,14 @@ std::string line_of(const char* key, auto value) { return value > 0 ? text_of(ke
 
 }  // namespace
 
-Machine load_machine(const std::string& path, const Machine& base) {
+Machine load_machine(const std::string& path) {
   const io::TomlFile file(path);
   const TomlValue root = file.root();
   require_version(root);
   io::Words keys = {"version", "name", "processors", "hertz", "hand_over"};
   keys.insert(keys.end(), kLevelNames.begin(), kLevelNames.end());
   root.allow(keys);
-  Machine machine = base;
+  Machine machine = detected_machine();
   if (const auto name = root.find("name")) machine.name = name->text();
   read_real(root, "hertz", machine.hertz, 1e6, 1e12);
   read_real(root, "hand_over", machine.hand_over, 1e-10, 1e-3);

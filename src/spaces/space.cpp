@@ -119,8 +119,8 @@ void SpaceState::divide_unit(const Spans* whole, const Blocks& blocks) {
 }
 
 void SpaceState::deal() {
-  std::vector<Spans> whole;
-  for (const ArrayPointer& array : arrays_) whole.push_back(array->whole);
+  std::vector<Spans> whole(arrays_.size());
+  std::ranges::transform(arrays_, whole.begin(), &ArrayState::whole);
   const bool deals = &dealer() == this;
   for (long outer = 0; outer < (deals ? 1 : parent_->unit_count_); ++outer) {
     for (std::size_t slot = 0; !deals && slot < parent_->arrays_.size(); ++slot)

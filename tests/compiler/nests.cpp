@@ -120,6 +120,10 @@ void expect_serial_answers(const Host& host, const std::vector<Nest>& nests, con
     if (target == "cuda") return;
   }
   EXPECT_EQ(programs.folder.run({"./swell"}).out, programs.expected);
+  for (const char* sizes : {"strip = 1, tile = 1", "strip = 37, tile = 21", "strip = 5, tile = 9000, lanes = false"}) {
+    programs.folder.write("m.toml", std::string("version = 1\nsweeps.'*' = { ").append(sizes).append(" }"));
+    EXPECT_EQ(programs.folder.run({"./swell"}, {{"SWELL_MAPPING", "m.toml"}}).out, programs.expected) << sizes;
+  }
 }
 
 std::vector<std::string> nests_off_the_gpu(const Host& host, const std::vector<Nest>& nests, const std::string& source,

@@ -99,10 +99,9 @@ sweeps."a b.c:7" = { threads = 2, strip = 30, tile = 100, lanes = false }
 }
 
 TEST_F(MachineFiles, MistakesHaveALineAndACause) {
-  const auto load = [](const std::string& path) { return load_machine(path); };
-  EXPECT_EQ(refusal(load, "version = 2"), "f:1: version: the file is from a later release of Swell");
-  EXPECT_EQ(refusal(load, "version = 1\n[lanes]\nwidth = 24"), "f:3: lanes.width: must be 16, 32 or 64");
-  EXPECT_EQ(refusal(load, "version = 1\nhertz = 0"), "f:2: hertz: must be from 1e+06 to 1e+12");
+  EXPECT_EQ(refusal(load_machine, "version = 2"), "f:1: version: the file is from a later release of Swell");
+  EXPECT_EQ(refusal(load_machine, "version = 1\n[lanes]\nwidth = 24"), "f:3: lanes.width: must be 16, 32 or 64");
+  EXPECT_EQ(refusal(load_machine, "version = 1\nhertz = 0"), "f:2: hertz: must be from 1e+06 to 1e+12");
   for (const char* text : {"version\u0450= 1", "[\004"})
     EXPECT_TRUE(refusal(load_mapping, text).starts_with("f:1: Error while parsing"));
   EXPECT_EQ(refusal(load_mapping, "threads = 2"), "f: \"version\" is missing");

@@ -105,7 +105,7 @@ TEST_F(Install, HasManualsAndCompletion) {
 }
 
 TEST_F(Install, FromTheDebianPackage) {
-  succeed({CPACK, "--config", SWELL_BUILD_FOLDER "/CPackConfig.cmake", "-B", "made", "-D",
+  succeed({CPACK, "--config", std::string(SWELL_BUILD_FOLDER) + "/CPackConfig.cmake", "-B", "made", "-D",
            "CPACK_DEBIAN_COMPRESSION_TYPE=zstd"});
   succeed({"sh", "-c", "dpkg-deb -x made/swell_*.deb root"});
   succeed({"root/usr/bin/swellcc", "-O2", "sweep.c", "-o", "sweep"});

@@ -70,8 +70,8 @@ const Machine& detected_machine();
 /// detected machine.
 const Machine& this_machine();
 
-/// What the file leaves out is as in `base`. Throws io::InputError.
-Machine load_machine(const std::string& path, const Machine& base = detected_machine());
+/// What the file leaves out is as in the detected machine. Throws io::InputError.
+Machine load_machine(const std::string& path);
 std::string to_toml(const Machine& machine);
 
 }  // namespace swell

@@ -141,7 +141,7 @@ struct BoundValue {
   T value;
 
   [[nodiscard]] SWELL_ANYWHERE T start() const { return value; }
-  SWELL_ANYWHERE const T& handle(const T& state, const Spans* /*parts*/) const { return state; }
+  SWELL_ANYWHERE const T& handle(T& state, const Spans* /*parts*/) const { return state; }
 };
 
 /// Each unit has a value of its own, and they are folded in order, so the number of threads changes no result.

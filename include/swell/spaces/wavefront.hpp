@@ -69,7 +69,8 @@ void run_wavefront(const SweepSite& site, const Partition<N>& partition, std::sp
 /// reductions and `indices`. The sweep makes its own tiles, and ranks take equal runs of axis 0, so the space needs no
 /// cuts.
 template <int N, std::copy_constructible Body, class T, class... Operand>
-Step wavefront(const Space& space, const swell::Space<N>& cells, Body body, Use<T, N> first, Operand... operands) {
+Step wavefront(const Space& space, const swell::Space<N>& cells, Body body, const Use<T, N>& first,
+               const Operand&... operands) {
   std::vector accesses{first.access};
   (detail::add_access(accesses, operands), ...);
   const detail::SweepSite site = detail::sweep_site(space, accesses);
