@@ -47,7 +47,7 @@ lint:
 
 install: all
 	cmake --build --preset default -j $(JOBS) --target swell_man_pages swell_spaces
-	cmake --install build --prefix "$(PREFIX)"
+	$(if $(shell mkdir -p "$(PREFIX)" 2>/dev/null && test -w "$(PREFIX)" && echo yes),,sudo) cmake --install build --prefix "$(PREFIX)"
 
 package: all
 	cmake --build --preset default -j $(JOBS) --target swell_man_pages swell_spaces

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The five programs of examples/spaces against bench/by_hand.cpp, in turns, as the best of five runs.
+# The five programs of examples/spaces against bench/by_hand.cpp, in turns, as the best of nine runs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source bench/common.sh
@@ -9,7 +9,7 @@ for problem in "product 1800" "lu 3000" "cg 1000000" "stencil 3000" "area 2000";
   printf '%-16s' "$problem"
   for launch in "" "mpirun --allow-run-as-root -n $threads"; do
     rm -f "$work"/{ours,theirs}
-    for _ in 1 2 3 4 5; do
+    for _ in {1..9}; do
       $launch build/examples/spaces/spaces $problem | awk '{ print $4 }' >>"$work"/ours
       $launch build/bench/swell-by-hand $problem | awk '{ print $4 }' >>"$work"/theirs
     done

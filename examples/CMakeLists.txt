@@ -14,6 +14,15 @@ if(SWELL_BUILD_COMPILER)
   target_compile_options(relax_serial PRIVATE -Wno-unknown-pragmas)
   add_test(NAME example.demo COMMAND ${PROJECT_SOURCE_DIR}/scripts/demo.sh ${PROJECT_BINARY_DIR})
 
+  add_executable(patches_serial patches.c)
+  target_compile_options(patches_serial PRIVATE -ffp-contract=off -Wno-unknown-pragmas)
+  swell_object(patches patches patches.c -O3 -ffp-contract=off)
+  add_executable(patches ${patches})
+  set_target_properties(patches PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(patches PRIVATE Swell::runtime)
+  add_test(NAME example.patches COMMAND sh -c [[test "$("$0" 2)" = "$("$1" 2 || echo failed)"]]
+    $<TARGET_FILE:patches> $<TARGET_FILE:patches_serial>)
+
   add_executable(gauss_seidel_serial gauss_seidel.c)
   target_compile_options(gauss_seidel_serial PRIVATE -O3 -march=native -ffp-contract=off -Wno-unknown-pragmas)
   swell_object(gauss_seidel gauss_seidel gauss_seidel.c -O3 -march=native -ffp-contract=off)

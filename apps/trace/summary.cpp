@@ -73,6 +73,14 @@ struct RankTotals {
   std::map<Worker, double> busy;
   long count = 0, threads = 0, last_whole = -1;
   double seconds = 0;
+  Interval covered;
+
+  // The sweeps of a batch overlap. One that lies wholly before the last is another process's.
+  void cover(const Interval& time) {
+    if (time.begin > covered.end || time.end < covered.begin) covered = {time.begin, time.begin};
+    seconds += std::max(time.end - covered.end, 0.0);
+    covered = {time.begin, std::max(covered.end, time.end)};
+  }
 };
 
 Summary summary_of(std::vector<const Sweep*> sweeps) {
@@ -85,7 +93,7 @@ Summary summary_of(std::vector<const Sweep*> sweeps) {
     if (!sweep->part || std::exchange(rank.last_whole, sweep->part->whole) != sweep->part->whole) {
       const double seconds = sweep->part ? sweep->part->time.seconds() : sweep->seconds();
       rank.times[{sweep->rows, sweep->columns}].push_back(seconds);
-      ++rank.count, rank.seconds += seconds, available += threads * seconds;
+      ++rank.count, rank.cover(sweep->part ? sweep->part->time : *sweep), available += threads * seconds;
     }
     rank.threads = std::max(rank.threads, sweep->threads);
     inside += threads * sweep->seconds(), summary.bytes += static_cast<double>(sweep->bytes);
@@ -120,6 +128,7 @@ Summary summary_of(std::vector<const Sweep*> sweeps) {
   if (const double busy = busy_of(*summary.typical); busy > 0)
     summary.critical_seconds =
         replay(*summary.typical, kAnyThreads) / busy * summary.busy_seconds / static_cast<double>(ranks.size());
+  summary.critical_seconds = std::min(summary.critical_seconds, summary.seconds);
   return summary;
 }
 

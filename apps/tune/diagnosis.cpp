@@ -34,7 +34,7 @@ double inflation_of(const timeline::Summary& sweeps, const Result& result) {
 }
 
 Diagnosis diagnosis_of(const timeline::Summary& sweeps, const Result& result, const Machine& machine) {
-  constexpr double kMuchIdle = 0.25, kMuchTraffic = 0.5, kMuchInflation = 1.4;
+  constexpr double kMuchIdle = 0.2, kMuchTraffic = 0.5, kMuchInflation = 1.4;
   const Run& run = result.tuned;
   double traffic = sweeps.bytes / std::max(sweeps.seconds, 1e-12),
          bandwidth = bandwidth_for(static_cast<double>(sweeps.typical->bytes), machine);

@@ -37,6 +37,9 @@ void cut_lanes(Plan& plan, const Machine& machine) {
     return;
   }
   plan.block_rows = cache_steps * 2 / 5 >= kChunkGrain ? shape.lane_rows : shape.lane_rows / 2;
+  // A long grid of few rows would be one strip, and so have one thread.
+  const bool is_long = shape.rank == 2 && plan.cell_cycles * cell_count(shape) >= 4 * kLeastSharedWork;
+  while (is_long && 2 * plane_rows(shape) < 3 * plan.block_rows && plan.block_rows > kTallStrip) plan.block_rows /= 2;
   const long steps = cache_steps / 3 * shape.lane_rows / std::min(plan.block_rows, plane_rows(shape));
   plan.chunk_steps = steps >= 4 * kChunkGrain   ? 4 * kChunkGrain
                      : steps >= 2 * kChunkGrain ? 2 * kChunkGrain
@@ -88,9 +91,10 @@ void cut_plane(Plan& plan, const Machine& machine) {
 void cut_volume(Plan& plan, const Machine& machine) {
   constexpr long kTallest = 16;
   const Shape& shape = plan.shape;
+  // Blocks decide which cells are on a rim, and those may be fused differently. So an affinity mask must not move them.
+  const long processors = plan.on_lanes && shape.reach > 0 ? 2 : machine.processors;
   plan.strip_height =
-      shape.sums > 0 ? 1
-                     : divide_up(shape.extent[0], round_up(divide_up(shape.extent[0], kTallest), machine.processors));
+      shape.sums > 0 ? 1 : divide_up(shape.extent[0], round_up(divide_up(shape.extent[0], kTallest), processors));
   const double step_cycles = point_cycles(plan);
   plan.tile_width = between(16 * machine.hand_over_cycles() / step_cycles, 1, shape.extent[1] / 8);
   if (shape.rank == 3 && (plan.on_lanes || shape.order == SWELL_DIAGONAL)) {

@@ -54,6 +54,12 @@ TEST(Plan, LeavesThinNestsAsWritten) {
   EXPECT_FALSE(make_plan(on_lanes(1'000'000, 3, 1, 8), {}).worthwhile);
 }
 
+TEST(Plan, SharesALongGridOfFewRows) {
+  const Plan plan = make_plan(on_lanes(40, 200'000, 1, 8), machine_with(48, 64));
+  EXPECT_TRUE(plan.on_lanes && plan.threaded);
+  EXPECT_FALSE(make_plan(on_lanes(3, 200'000, 1, 8), machine_with(48, 64)).on_lanes);
+}
+
 TEST(Plan, StagesLessOnASmallerCache) {
   Shape shape = on_lanes(4000, 4000, 1, 8);
   shape.step_bytes *= 2;

@@ -29,7 +29,7 @@ inline constexpr bool kWritesReals<View<T, N, Layout>> = !std::is_const_v<T>;
 /// What a recurrence along the row typically takes, in cycles, since a body's operations cannot be counted.
 template <class... Operand>
 constexpr long latency_of(long cost) {
-  return (kWritesReals<Operand> || ...) ? std::clamp(3 * cost / 2, 14L, 30L) : 4;  // NOLINT(misc-redundant-expression)
+  return (kWritesReals<Operand> || ...) ? std::clamp(2 * cost - 12, 14L, 30L) : 4;  // NOLINT(misc-redundant-expression)
 }
 
 template <int N>
