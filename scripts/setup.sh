@@ -4,10 +4,11 @@ set -euo pipefail
 
 packages=(
   ccache clang-19 cmake dpkg-dev emboss-test file g++ gfortran gmsh help2man libboost-context-dev libclang-19-dev
-  libclang-cpp19-dev libclang-rt-19-dev libcli11-dev libeigen3-dev libfmt-dev libgmock-dev libgtest-dev libhdf5-dev
-  libhts-dev libhwloc-dev libhwy-dev libisl-dev libmetis-dev libomp-19-dev libopenmpi-dev libparasail-dev libpugixml-dev
-  librapidcheck-dev libtomlplusplus-dev libwfa2-dev llvm-19-dev make minimap2 ninja-build nlohmann-json3-dev openmpi-bin
-  pkg-config pybind11-dev python3-dev python3-pip python3-pybind11 python3-pytest python3-scipy samtools zlib1g-dev
+  libclang-cpp19-dev libclang-rt-19-dev libcli11-dev libeigen3-dev libfmt-dev libgmock-dev libgmp-dev libgtest-dev
+  libhdf5-dev libhts-dev libhwloc-dev libhwy-dev libisl-dev libmetis-dev libomp-19-dev libopenmpi-dev libparasail-dev
+  libpugixml-dev librapidcheck-dev libtomlplusplus-dev libwfa2-dev llvm-19-dev make minimap2 ninja-build
+  nlohmann-json3-dev openmpi-bin pkg-config pybind11-dev python3-dev python3-pip python3-pybind11 python3-pytest
+  python3-scipy python3-setuptools python3-wheel samtools zlib1g-dev
 )
 if [[ ${1:-} == lint ]]; then packages+=(clang-format-19 clang-tidy-19 git mypy python3-venv); fi
 
