@@ -32,17 +32,27 @@ Word word_at(const std::uint8_t* codes) {
 }
 
 // The arrays are indexed by diagonal.
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
-void advance_front(Span diagonals, int rows, int columns, const int* changed, const int* opened, const int* inserted,
-                   const int* deleted, int* __restrict any, int* __restrict inserting, int* __restrict deleting) {
+[[gnu::always_inline]] inline void advance_front(Span diagonals, int rows, int columns, const int* changed,
+                                                 const int* opened, const int* inserted, const int* deleted,
+                                                 int* __restrict any, int* __restrict inserting,
+                                                 int* __restrict deleting) {
   for (auto k = static_cast<int>(diagonals.begin); k < static_cast<int>(diagonals.end); ++k) {
     const auto inside = [limit = std::min(columns, rows + k)](int j) { return j <= limit && j >= 0 ? j : kNowhere; };
     inserting[k] = inside(std::max(opened[k + 1], inserted[k + 1]));
     deleting[k] = inside(std::max(opened[k - 1], deleted[k - 1]) + 1);
     any[k] = std::max(inside(changed[k] + 1), std::max(inserting[k], deleting[k]));
   }
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx2")]]
+#endif
+void advance_wide_front(auto... all) {
+  advance_front(all...);
+}
+
+void advance_any_front(auto... all) {
+  this_machine().vector_bytes() >= 32 ? advance_wide_front(all...) : advance_front(all...);
 }
 
 class Fronts {
@@ -94,9 +104,9 @@ class Fronts {
     if (spread + 2 >= room_) make_room(2 * room_);
     Front& front = at(cost);
     front.diagonals = diagonals;
-    advance_front(diagonals, rows_, columns_, &at(cost - change_).any[room_], &at(cost - first_).any[room_],
-                  &at(cost - extend_).inserting[room_], &at(cost - extend_).deleting[room_], &front.any[room_],
-                  &front.inserting[room_], &front.deleting[room_]);
+    advance_any_front(diagonals, rows_, columns_, &at(cost - change_).any[room_], &at(cost - first_).any[room_],
+                      &at(cost - extend_).inserting[room_], &at(cost - extend_).deleting[room_], &front.any[room_],
+                      &front.inserting[room_], &front.deleting[room_]);
   }
 
   // Along equal letters. Returns the greatest j.
