@@ -133,6 +133,9 @@ int main() {
   compare("the same, global", {{genome, sequences.back()}}, {.mode = Mode::kGlobal}, bases);
   compare("protein search", search, {blosum}, parasail_matrix_lookup("blosum62"));
   compare("150-base pairs", reads, {}, bases);
+  const std::string_view chromosome = any_sequence(2'000'000);
+  for (const long size : {7, 20, 150})
+    compare(fmt::format("{} bases against 2 Mb", size).c_str(), {{any_sequence(size), chromosome}}, {}, bases);
   compare("10 kb pair, traced", {{short_one, relative(short_one, 10)}}, {.traces = true}, bases);
   compare("protein search, traced", search, {.scoring = blosum, .traces = true}, parasail_matrix_lookup("blosum62"));
   compare("150-base pairs, traced", reads, {.traces = true}, bases);

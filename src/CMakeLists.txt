@@ -10,6 +10,7 @@ add_library(swell STATIC
   align/one_pair.cpp
   align/schedule.cpp
   align/tables.cpp
+  align/windows.cpp
   c/cells.cpp
   c/solvers.cpp
   c/status.cpp

@@ -204,16 +204,20 @@ void free_held(Printer& printer, const Rewrite& rewrite) {
     printer.line("__builtin_free(swell_held[{}]);", k);
 }
 
-void open_region(Printer& printer, const ir::Unit& unit, const std::string& clauses,
-                 const std::vector<std::string>& copied) {
+void open_directive(Printer& printer, const ir::Unit& unit, const std::string& words, const std::string& head) {
   for (const std::string& macro : unit.clashing_macros) {
     printer.line("#pragma push_macro(\"{}\")", macro);
     printer.line("#undef {}", macro);
   }
-  printer.line("#pragma omp parallel{}{}", clauses,
-               copied.empty() ? "" : fmt::format(" firstprivate({})", fmt::join(copied, ", ")));
-  printer.open("");
+  printer.line("#pragma omp {}", words);
+  printer.open("{}", head);
   for (const std::string& macro : unit.clashing_macros) printer.line("#pragma pop_macro(\"{}\")", macro);
+}
+
+void open_region(Printer& printer, const ir::Unit& unit, const std::string& clauses,
+                 const std::vector<std::string>& copied) {
+  const std::string copies = copied.empty() ? "" : fmt::format(" firstprivate({})", fmt::join(copied, ", "));
+  open_directive(printer, unit, "parallel" + clauses + copies, "");
 }
 
 void open_team(Printer& printer, const Rewrite& rewrite, const std::string& clauses) {

@@ -46,6 +46,8 @@ std::string fixed_name(ir::Value value);
 /// Frees what is in swell_held.
 void free_held(Printer& printer, const Rewrite& rewrite);
 
+/// Prints an OpenMP directive, safe from the user's macros, and opens the block or the loop that it is for.
+void open_directive(Printer& printer, const ir::Unit& unit, const std::string& words, const std::string& head);
 /// Opens a parallel region, in which each thread has a copy of some variables.
 void open_region(Printer& printer, const ir::Unit& unit, const std::string& clauses,
                  const std::vector<std::string>& copied);

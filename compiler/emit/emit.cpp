@@ -184,7 +184,7 @@ class UnitPrinter {
 std::variant<ir::Refusal, ir::Schedule> fit_to_target(const ir::Unit& unit, const ir::Nest& nest, ir::Schedule schedule,
                                                       const Options& options) {
   const bool in_hyperplanes = !has_runtime(options.target);
-  if (in_hyperplanes && nest.loops.size() > 1 && schedule.hyperplane.empty())
+  if (options.target == Target::kOpenAcc && nest.loops.size() > 1 && schedule.hyperplane.empty())
     return ir::Refusal{ir::Reason::kNoHyperplane, nest.directive.site};
   if (in_hyperplanes && nest.may_throw) return ir::Refusal{ir::Reason::kMayThrow, *nest.may_throw};
   const bool shuffled = options.shuffles && schedule.promised;

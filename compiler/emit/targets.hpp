@@ -16,13 +16,13 @@ void print_cpu_sweep(Printer& printer, const Rewrite& rewrite, const Host& host,
 /// The same for one thread of a batch, swell_me. The nest leaves no values.
 void print_cpu_share(Printer& printer, const Rewrite& rewrite, const Host& host, Invariants& invariants);
 
-/// Hyperplane order, with a barrier for each: plain OpenMP that needs no runtime.
+/// Hyperplanes of tiles, with a barrier for each: plain OpenMP that needs no runtime.
 void print_openmp_sweep(Printer& printer, const Rewrite& rewrite, Invariants& invariants);
 
 /// The loop over the rows of a nest of one loop.
 void print_independent_rows(Printer& printer, const Rewrite& rewrite, const std::string& counter);
 
-/// The same order as standard OpenACC, with a launch for each hyperplane.
+/// Standard OpenACC, with a launch for each hyperplane of cells.
 std::optional<ir::Refusal> obstacle_to_openacc(const ir::Nest& nest, const ir::Schedule& schedule);
 void print_openacc_sweep(Printer& printer, const Rewrite& rewrite, Invariants& invariants);
 

@@ -209,6 +209,7 @@ struct Schedule {
 
   bool coupled = false;
   int tile_skew = 0, row_skew = 0;
+  int least_skew = 0;         ///< That tiles need if their rows run one after another.
   bool rows_overlap = false;  ///< With that skew, the cells of a step are independent.
   long latency = 0;           ///< As in swell/abi.h.
   bool diagonal = false;

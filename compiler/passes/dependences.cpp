@@ -148,6 +148,7 @@ RowOrder choose_skews(const ir::Nest& nest, const std::vector<Conflict>& conflic
   const std::optional<int> row_skew = distances.least_weight(rank - 2, fmt::format("d{}", rank - 1), 1, kMostSkew + 1);
   schedule.row_skew = row_skew.value_or(0);
   schedule.rows_overlap = row_skew.has_value();
+  schedule.least_skew = *tile_skew;
   schedule.tile_skew = rank == 2 ? *row_skew : *tile_skew;
   schedule.hyperplane = hyperplane(distances, rank);
   RowOrder order;

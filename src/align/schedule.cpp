@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "align/one_pair.hpp"
+#include "align/windows.hpp"
 #include "swell/plan/plan.hpp"
 
 namespace swell::align::detail {
@@ -103,9 +104,15 @@ class Scheduler {
     share_out(std::ssize(batches), total, [&](long k, Workspace& workspace) { engine_.batch(batches[k], workspace); });
   }
 
+  [[nodiscard]] double cost_whole(int place) const {
+    return single_.cost(box_of(pairs_[place], options_)) * (options_.traces ? 2 : 1);
+  }
+
+  [[nodiscard]] Windows windows_of(int place) const { return {engine_, pairs_[place], options_, team_.workers()}; }
+
   [[nodiscard]] bool are_faster_alone(std::span<const int> places, double together) const {
     for (const int place : places) {
-      together -= single_.cost(box_of(pairs_[place], options_)) * (options_.traces ? 2 : 1);
+      together -= std::min(cost_whole(place), windows_of(place).cost());
       if (together <= 0) return false;
     }
     return true;
@@ -118,6 +125,10 @@ class Scheduler {
     const auto run = [&](const BoxSweeper& sweeper, int place) {
       results_[place] = align_box(sweeper, box_of(pairs_[place], options_), options_.traces);
     };
+    std::erase_if(alone_, [&](int place) {
+      const Windows windows = windows_of(place);
+      return windows.cost() < cost_whole(place) && (results_[place] = windows.align(), true);
+    });
     double total = 0;
     for (const int place : alone_) total += cost(place);
     std::erase_if(alone_, [&](int place) {

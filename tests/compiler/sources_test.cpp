@@ -163,14 +163,14 @@ int main() try {
 }
 
 TEST_P(Sources, EmittedForOpenMpNeedNothingOfSwell) {
-  expect_same(factor + sweep + main_function);
+  expect_same(factor + "#define schedule(a, b) +\n" + sweep + main_function);
   const Result expected = folder_.run({"./program"});
   ASSERT_TRUE(
       folder_.run({swellcc(), "--swell-target=openmp", "--swell-emit=kept.c", "-c", "main.c"}, GetParam().environment())
           .ok());
   EXPECT_THAT(folder_.read("kept.c"), HasSubstr("#pragma omp for"));
   for (const char* flag : {"-fopenmp", "-O1"}) {
-    ASSERT_TRUE(folder_.run({GetParam().cc, flag, "kept.c", "-o", "kept"}).ok());
+    ASSERT_TRUE(folder_.run({GetParam().cc, flag, "-DSWELL_LEAST_WORK=0", "kept.c", "-o", "kept"}).ok());
     EXPECT_EQ(folder_.run({"./kept"}).out, expected.out);
   }
 }

@@ -168,6 +168,29 @@ TEST_F(Align, LongPairs) {
   }
 }
 
+TEST_F(Align, ShortQueriesInLongTargets) {
+  for (int turn = 0; turn < 60 && !HasFailure(); ++turn) {
+    SCOPED_TRACE(turn);
+    const Options options = any_options();
+    const std::string query = sequence(1 + below(30)), other = sequence(1 + below(30));
+    const std::string target = sequence(below(3000)) + relative(query, 10) + sequence(below(3000));
+    check({{query, target}, {other, target}}, options);
+  }
+}
+
+// Joining the halves gains only a point or two, and they lie across the start of some window.
+TEST_F(Align, WindowsHoldTheLongestGap) {
+  const std::string half = "ACGTAC", query = half + "GGTCAT";
+  for (const auto& [mode, gap] : {std::pair{Mode::kLocal, 10}, {Mode::kSemiGlobal, 16}}) {
+    for (long place = 0; place < 160 && !HasFailure(); ++place) {
+      const std::string target = std::string(1500, 'N').replace(place, 6, half).replace(place + 6 + gap, 6, "GGTCAT");
+      const Options options{{Letters(2, -9), 1, 1}, mode};
+      ASSERT_EQ(plain_score({query, target}, options), 23 - gap);
+      check({{query, target}}, options);
+    }
+  }
+}
+
 TEST_F(Align, SeveralPassesOnEachThread) {
   const std::string query = sequence(70'000), target = relative(query.substr(50'000, 120), 30);
   for (const Mode mode : {Mode::kLocal, Mode::kGlobal, Mode::kSemiGlobal}) check({{query, target}}, {.mode = mode});
