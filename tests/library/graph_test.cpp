@@ -76,6 +76,24 @@ TEST(Graphs, RunTogetherInOrder) {
 }
 
 #ifndef __CUDACC__
+struct Announced {
+  int* calls;
+
+  void prefetch(int /*graph*/, int node, Fetch fetch) const {
+    calls[node] = 10 * calls[node] + 1 + fetch.is_second;
+    fetch(calls + node);
+  }
+  void operator()(int node) const { calls[node] = 10 * calls[node] + 3; }
+};
+
+TEST(Graphs, AnnounceNodesBeforeTheyRun) {
+  std::vector<int> calls(5000);
+  sweep(make_plan(Graph(5000, {}), {.workers = 2}), Announced{calls.data()});
+  // The first nodes of a task come too soon for that.
+  EXPECT_GT(std::ranges::count(calls, 123), 4500);
+  EXPECT_TRUE(std::ranges::all_of(calls, [](int seen) { return seen == 123 || seen == 23 || seen == 3; }));
+}
+
 TEST(Graphs, PassOnAnException) {
   const test::Lists lists = test::grid_pattern(30, 30, 30);
   const GraphPlan plan = make_plan(Graph(lists.pattern(), Rows::kLower), {.workers = 3, .node_cycles = 100});

@@ -1,6 +1,7 @@
 /// The graph form on threads.
 #pragma once
 
+#include "swell/cpu/fetch.hpp"
 #include "swell/cpu/team.hpp"
 #include "swell/plan/graph_plan.hpp"
 
@@ -54,7 +55,16 @@ void run_tasks(const Cpu& cpu, const GraphPlan& plan, const auto& run) {
 template <class Body>
 [[gnu::flatten]] void run_names(std::span<const int> names, int graphs, const Body& given) {
   const Body body = given;  // A copy, which the body's stores cannot change.
-  for (const int name : names) run_name(body, name, graphs);
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    if constexpr (requires { body.prefetch(0, 0, Fetch{}); }) {
+      constexpr std::size_t kLead = 8;
+      const auto announce = [&](std::size_t later, Fetch fetch) {
+        if (later < names.size()) body.prefetch(names[later] % graphs, names[later] / graphs, fetch);
+      };
+      announce(place + 2 * kLead, {false}), announce(place + kLead, {true});
+    }
+    run_name(body, names[place], graphs);
+  }
 }
 
 void run_graph(const Cpu& cpu, const GraphPlan& plan, const auto& body) {
