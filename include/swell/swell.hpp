@@ -41,9 +41,11 @@ concept Operand = requires(const T& operand, detail::Reach<N>& notes) { detail::
 /// handles, from which Swell finds the dependences, and it is copied, so it should capture little.
 ///
 /// Throws std::out_of_range, before any cell runs, if the body would reach outside a view.
+// Inlined, so that most checks of a small sweep fold away.
 template <Executor E, int N, std::copy_constructible Body, Operand<N>... Operands>
   requires(sizeof...(Operands) > 0)
-void sweep(const E& executor, const Space<N>& space, const Body& body, const Operands&... operands) {
+[[gnu::always_inline]] inline void sweep(const E& executor, const Space<N>& space, const Body& body,
+                                         const Operands&... operands) {
   detail::require_distinct_totals(operands...);
   const Place<N> extent = space.extent();
   if (std::ranges::min(extent) == 0) return;
@@ -69,7 +71,7 @@ void sweep(const E& executor, const Space<N>& space, const P& promise, const Bod
 
 /// Either of the above, on `Parallel{}`.
 template <int N, class... Rest>
-void sweep(const Space<N>& space, const Rest&... rest) {
+[[gnu::always_inline]] inline void sweep(const Space<N>& space, const Rest&... rest) {
   sweep(Parallel{}, space, rest...);
 }
 

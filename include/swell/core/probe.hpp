@@ -92,7 +92,8 @@ struct Reach {
 }
 
 template <class T, int N, class Layout>
-void check_bounds(const Space<N>& space, const View<T, N, Layout>& view, const Reach<N>& reach, int operand) {
+[[gnu::always_inline]] inline void check_bounds(const Space<N>& space, const View<T, N, Layout>& view,
+                                                const Reach<N>& reach, int operand) {
 #pragma GCC unroll 4
   for (int axis = 0; axis < N; ++axis) {
     if (Layout::stride(axis, N) == 0 || reach.accesses == 0) continue;

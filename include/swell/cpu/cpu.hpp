@@ -33,7 +33,7 @@ constexpr long latency_of(long cost) {
 }
 
 template <int N>
-bool worth_planning(const Place<N>& extent, long cost, long latency) {
+[[gnu::always_inline]] inline bool worth_planning(const Place<N>& extent, long cost, long latency) {
   double cycles = std::max(SWELL_SERIAL_CYCLES(static_cast<double>(cost), true), static_cast<double>(latency));
   for (const long count : extent) cycles *= static_cast<double>(count);
   return cycles >= SWELL_LEAST_WORK && cycles > 0;
@@ -123,13 +123,13 @@ template <int kBytes, int N, class Body, class... Operand, std::size_t... k>
   return true;
 }
 
-/// False if the serial loop is to run instead.
+/// False if the serial loop is to run instead. The plan gets copies, so that the originals can stay in registers.
 template <int N, class Body, class... Operand>
-bool try_operands(const Cpu& cpu, const Space<N>& space, const Body& body, long accesses, auto numbers,
-                  const Operand&... operands) {
+[[gnu::always_inline]] inline bool try_operands(const Cpu& cpu, const Space<N>& space, const Body& body, long accesses,
+                                                auto numbers, const Operand&... operands) {
   const long cost = cpu.cost > 0 ? cpu.cost : 1 + 2 * accesses;
   return worth_planning<N>(space.extent(), cost, latency_of<Operand...>(cost)) &&
-         run_planned<kVectorBytes>(cpu, space, body, cost, numbers, operands...);
+         run_planned<kVectorBytes>(cpu, Space<N>(space), Body(body), cost, numbers, Operand(operands)...);
 }
 
 }  // namespace detail

@@ -53,7 +53,8 @@ struct Serial<Reduction<Operation, T>> {
 };
 
 template <bool kUnitSteps, int N, class Body, class... Operand>
-[[gnu::flatten]] void run_in_order(const Space<N> space, const Body body, Serial<Operand>... serial) {
+[[gnu::flatten, gnu::always_inline]] inline void run_in_order(const Space<N> space, const Body body,
+                                                              Serial<Operand>... serial) {
   const Place<N> extent = space.extent();
   const auto run = [&](const auto... bound) {
     for_each_place(extent, [&](const Place<N>& place) { body(handle_at<kUnitSteps>(bound, place)...); });
@@ -63,7 +64,8 @@ template <bool kUnitSteps, int N, class Body, class... Operand>
 }
 
 template <int N, class Body, class... Operand>
-void run_operands(Reference /*executor*/, const Space<N>& space, const Body& body, const Operand&... operands) {
+[[gnu::always_inline]] inline void run_operands(Reference /*executor*/, const Space<N>& space, const Body& body,
+                                                const Operand&... operands) {
   if (space.has_unit_steps()) {
     run_in_order<true, N, Body, Operand...>(space, body, {operands}...);
   } else {
