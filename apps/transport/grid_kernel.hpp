@@ -70,7 +70,6 @@ struct IsotropicCell {
 
   SWELL_ANYWHERE void operator()(const auto& cell) const {
     const GridCell<N> here(data, cell);
-    cell.prefetch(data.source), cell.prefetch(data.flux);
     cell.clear(data.flux);
     cell.sum(data.flux, cell.index, [&, source = data.source.from(cell.index)](const auto& point) {
       return here.solve(point, point.get(source)) * point.get(data.to_moments);

@@ -140,6 +140,7 @@ struct swell_ahead {
  * address at column 0 of the block's first row. */
 SWELL_INLINE void swell_prefetch_diagonal(long first, long row_stride, long column_stride, long column, int write) {
   const long address = first + (column & (SWELL_DIAGONAL_ROWS - 1)) * row_stride + (column + 64) * column_stride;
+  __asm__ __volatile__(""); /* Or GCC would drop the calls, as without effect. */
   write ? __builtin_prefetch((const char*)address, 1) : __builtin_prefetch((const char*)address, 0);
 }
 

@@ -38,6 +38,7 @@ struct HashCell {
       }
       for (int axis = 0; axis < N; ++axis) point.face(axis) = hash + axis, point.face(axis, 1) ^= hash >> 7;
       point.set(hashes, cell.index, hash);
+      point.add(totals, cell.index, hash >> 3);
       return hash;
     });
   }
@@ -111,12 +112,14 @@ TEST(Faces, InFourDimensions) {
 
 struct TransformCell {
   Moments<Field<double, Per::kAngle>, Field<double>> source, result;
+  bool adds;
 
   SWELL_ANYWHERE void operator()(const auto& cell) const {
     cell.clear(result.state, result.count);
-    cell.transform(source, result, [](const auto& point, const auto& value) {
+    cell.transform(source, result, [&](const auto& point, const auto& value) {
       const auto sum = value + point.face(0) - point.face(1) + point.face(2) + 1.0;
       point.face(0) = value, point.face(1) = 2.0 * value, point.face(2) = sum;
+      if (adds) point.add(result.state, cell.index * result.count + 1, value);
       return sum;
     });
   }
@@ -143,7 +146,8 @@ std::vector<double> transformed(const auto& executor, Across lanes, InCell in_ce
   const auto out_at = test::place(executor, out.elements());
   sweep(on, grid, faces,
         TransformCell{{matrix_at(matrix.field()), in_at(in.field()), moments},
-                      {matrix_at(matrix.field()), out_at(out.field()), moments + 1}});
+                      {matrix_at(matrix.field()), out_at(out.field()), moments + 1},
+                      unit == 1});
   out_at.download();
   std::vector<double> all(grid.cells() * (moments + 1) * faces.groups);
   for (long row = 0; row < share.cells() * (moments + 1); ++row) {

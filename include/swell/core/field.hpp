@@ -8,6 +8,7 @@
 #include "swell/core/anywhere.hpp"
 #include "swell/core/buffer.hpp"
 #include "swell/core/grid.hpp"
+#include "swell/core/math.hpp"
 #include "swell/core/view.hpp"
 
 namespace swell {
@@ -188,6 +189,12 @@ SWELL_ANYWHERE void require_own_element(const Field<T, kPer, Layout>& /*field*/,
 #else
   throw std::invalid_argument("swell: every angle would set this element; use sum");
 #endif
+}
+
+/// A total was begun in a register from the value `before`. The body may have added to that element since.
+template <class T>
+SWELL_ANYWHERE void catch_up(T& total, const T& before, const T& now) {
+  if (any(now != before)) total += now - before;
 }
 
 }  // namespace detail

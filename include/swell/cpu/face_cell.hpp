@@ -94,12 +94,17 @@ struct LaneCell : Site<N> {
   template <class T, class Layout>
   void sum(const Field<T, Per::kGroup, Layout>& field, long row, const auto& body) const {
     block.check(field);
-    Value sums[1][kParts];
-    unrolled<kParts>([&](int part) { sums[0][part] = start(field, row, part); });
-    for (long step = steps.begin; step < steps.end; ++step) {
-      unrolled<kParts>([&](int part) { sums[0][part] += block.existing(step, body(Point{*this, step, part})); });
+    if constexpr (Scalar<Element>) {
+      Value before[kParts], sums[1][kParts];
+      unrolled<kParts>([&](int part) { sums[0][part] = before[part] = start(field, row, part); });
+      for (long step = steps.begin; step < steps.end; ++step) {
+        unrolled<kParts>([&](int part) { sums[0][part] += block.existing(step, body(Point{*this, step, part})); });
+      }
+      unrolled<kParts>([&](int part) { catch_up(sums[0][part], before[part], start(field, row, part)); });
+      finish<1>(field, row, sums);
+    } else {
+      each([&](const Point& point) { *block.address(field, row, 0, 0) += body(point); });
     }
-    finish<1>(field, row, sums);
   }
 
   /// The two products are blocked in registers: a tile of steps by parts stays there from the first to the second.
@@ -126,6 +131,7 @@ struct LaneCell : Site<N> {
 
   template <class T, class Layout>
   void prefetch(const Field<T, Per::kGroup, Layout>& field, long count = 1) const {
+    asm volatile("");  // Or GCC would drop the calls, as without effect.
     ahead_in(field, count).template fetch<!std::is_const_v<T>>(kMostLines);
   }
 

@@ -66,13 +66,15 @@ struct ThreadCell : Site<N> {
 
   template <class U, class Layout>
   __device__ void sum(const Field<U, Per::kGroup, Layout>& field, long row, const auto& body) const {
-    U total = start(field(row, group));
+    U& target = field(row, group);
+    const U before = start(target);
+    U total = before;
     for (int step = 0; step < steps; ++step) {
       const Point point{*this, step};
       const auto term = body(point);
-      if (point.exists()) total += term;
+      if (point.exists()) (Scalar<U> ? total : target) += term;
     }
-    finish(field(row, group), total);
+    if constexpr (Scalar<U>) catch_up(total, before, start(target)), finish(target, total);
   }
 
   __device__ void transform(const auto& in, const auto& out, const auto& body) const {
