@@ -1,12 +1,12 @@
 #include "io/array_file.hpp"
 
-#include <H5Cpp.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <numeric>
 
 #include <fmt/core.h>
+#include "io/hdf5.hpp"
 #include "swell/io/error.hpp"
 
 namespace swell::io {
@@ -20,14 +20,6 @@ std::vector<hsize_t> in_hdf5(const std::vector<long>& sizes) { return {sizes.beg
 
 H5::DataSpace space_of(const std::vector<long>& sizes) {
   return {static_cast<int>(sizes.size()), in_hdf5(sizes).data()};
-}
-
-// Parallel file systems often have no locks, and a file that is renamed into place needs none.
-H5::FileAccPropList without_locks() {
-  H5::Exception::dontPrint();
-  const H5::FileAccPropList access;
-  H5Pset_file_locking(access.getId(), false, true);
-  return access;
 }
 
 }  // namespace
@@ -90,7 +82,13 @@ ArrayReader::ArrayReader(std::filesystem::path path, std::string kind)
 
 ArrayReader::~ArrayReader() = default;
 
+bool ArrayReader::has_attribute(const std::string& name) const {
+  return guarded([&] { return file_->attrExists(name); });
+}
+
 double ArrayReader::attribute(const std::string& name) const {
+  if (!has_attribute(name))
+    throw InputError(path_, 0, fmt::format("not a whole {}: it has no attribute {}", kind_, name));
   return guarded([&] {
     const H5::Attribute found = file_->openAttribute(name);
     if (found.getSpace().getSimpleExtentNpoints() != 1) throw InputError(path_, 0, name + " is not one number");

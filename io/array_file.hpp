@@ -49,6 +49,7 @@ class ArrayReader {
   ArrayReader(std::filesystem::path path, std::string kind);
   ~ArrayReader();
 
+  [[nodiscard]] bool has_attribute(const std::string& name) const;
   [[nodiscard]] double attribute(const std::string& name) const;
   /// A box of an array, which must have this shape.
   [[nodiscard]] std::vector<double> read(const ArrayShape& array, const std::vector<long>& first,

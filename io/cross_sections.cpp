@@ -1,6 +1,5 @@
 #include "io/cross_sections.hpp"
 
-#include <H5Cpp.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,15 +8,20 @@
 #include <fstream>
 #include <numeric>
 
+#include "io/hdf5.hpp"
 #include "swell/io/error.hpp"
 
 namespace swell::io {
 namespace {
 
+bool is_any(const std::vector<double>& values) {
+  return std::ranges::any_of(values, [](double value) { return value > 0; });
+}
+
 class LibraryEntry {
  public:
   LibraryEntry(const std::string& path, const std::string& name)
-      : path_(path), name_(name), file_(path, H5F_ACC_RDONLY) {
+      : path_(path), name_(name), file_(path, H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, without_locks()) {
     if (text(file_, "filetype", "") != "mgxs") throw InputError(path, 0, "not a multigroup library of OpenMC");
     groups_ = integer(file_, "energy_groups");
     if (groups_ < 1 || groups_ > kMostGroups) fail(fmt::format("the number of groups must be 1 to {}", kMostGroups));
@@ -31,16 +35,18 @@ class LibraryEntry {
     require(entry_, "scatter_format", "legendre");
     require(entry_, "scatter_shape", "[G][G'][Order]");
     if (entry_.attrExists("atomic_weight_ratio")) fail("holds a nuclide's microscopic data, not a material's");
-    const H5::Group data = entry_.openGroup(choose(temperature));
+    const H5::Group data = child(entry_, choose(temperature));
     CrossSections made;
     made.total = numbers(data, "total", groups_);
-    made.scatter = scatter(data.openGroup("scatter_data"));
+    made.scatter = scatter(child(data, "scatter_data"));
     if (data.nameExists("fission")) made.fission = numbers(data, "fission", groups_);
     if (data.nameExists("nu-fission") && data.nameExists("chi")) {
-      made.set_production(numbers(data, "nu-fission", groups_), numbers(data, "chi", groups_));
+      const std::vector<double> born = numbers(data, "nu-fission", groups_), chi = numbers(data, "chi", groups_);
+      if (is_any(born) && !is_any(chi)) fail("chi is all zero, though nu-fission is not");
+      made.set_production(born, chi);
     } else if (data.nameExists("nu-fission") && data.openDataSet("nu-fission").getSpace().getSimpleExtentNdims() == 2) {
       made.production = numbers(data, "nu-fission", groups_ * groups_);
-    } else if (data.nameExists("nu-fission") || data.nameExists("prompt-nu-fission")) {
+    } else if (data.nameExists("nu-fission") || data.nameExists("prompt-nu-fission") || is_any(made.fission)) {
       fail("fission must be given as nu-fission with chi, or as a nu-fission matrix");
     }
     return made;
@@ -53,6 +59,11 @@ class LibraryEntry {
     std::vector<std::string> names(group.getNumObjs());
     for (std::size_t k = 0; k < names.size(); ++k) names[k] = group.getObjnameByIdx(k);
     return names;
+  }
+
+  [[nodiscard]] H5::Group child(const H5::Group& group, const std::string& name) const {
+    if (!group.nameExists(name)) fail(fmt::format("{} is missing", name));
+    return group.openGroup(name);
   }
 
   H5::Attribute single(const H5::H5Object& object, const char* name) const {
@@ -79,7 +90,7 @@ class LibraryEntry {
   }
 
   [[nodiscard]] std::string choose(std::optional<long> temperature) const {
-    const std::vector<std::string> all = children(entry_.openGroup("kTs"));
+    const std::vector<std::string> all = children(child(entry_, "kTs"));
     const std::string wanted = temperature ? fmt::format("{}K", *temperature) : all.size() == 1 ? all[0] : "";
     if (std::ranges::count(all, wanted) == 0)
       fail(fmt::format("the temperature must be one of {}", fmt::join(all, ", ")));
@@ -113,6 +124,7 @@ class LibraryEntry {
       count += static_cast<long>(last[from]) - static_cast<long>(first[from]) + 1;
     }
     const std::vector<double> flat = numbers(group, "scatter_matrix", count * (order + 1), true);
+    if (group.openDataSet("scatter_matrix").getSpace().getSimpleExtentNdims() > 1) fail("scatter_matrix must be flat");
     std::vector matrices(order + 1, std::vector<double>(groups_ * groups_));
     auto next = flat.begin();
     for (long from = 0; from < groups_; ++from) {
@@ -142,7 +154,6 @@ void CrossSections::set_production(const std::vector<double>& nu_fission, const 
 
 CrossSections read_openmc_library(const std::string& path, const std::string& name, std::optional<long> temperature) {
   if (!std::ifstream(path)) throw InputError(path, 0, fmt::format("cannot read: {}", std::strerror(errno)));
-  H5::Exception::dontPrint();
   try {
     return LibraryEntry(path, name).read(temperature);
   } catch (const H5::Exception& error) {

@@ -33,6 +33,7 @@ class GmshReader {
   explicit GmshReader(const std::string& path) : path_(path), text_(path), scanner_(text_, text_.bytes()) {}
 
   GmshMesh read() {
+    while (scanner_.find_word() && Scanner(scanner_).word() == "$Comments") read_section("$Comments", "$EndComments");
     if (!scanner_.find_word() || scanner_.word() != "$MeshFormat")
       scanner_.fail("this is not a Gmsh mesh, which begins with $MeshFormat");
     read_format();
@@ -40,6 +41,8 @@ class GmshReader {
       const std::string section(scanner_.word());
       if (!section.starts_with('$')) scanner_.fail(fmt::format("a section should begin here, not {}", shown(section)));
       if (section == "$PartitionedEntities") scanner_.fail("the mesh is partitioned; save it whole");
+      if (section == "$ParametricNodes")
+        scanner_.fail("the nodes are parametric; save the mesh without that, or as 4.1");
       read_section(section, "$End" + section.substr(1));
     }
     if (mesh_.tetrahedra.empty())
@@ -152,9 +155,14 @@ class GmshReader {
     }
   }
 
+  void end_node() {
+    if (!is_binary_ && scanner_.has_word())
+      scanner_.fail("a node has too many numbers; decimals need a point, not a comma");
+  }
+
   void read_old_nodes() {
     long count = written("the number of nodes");
-    for (begin_data(); count > 0; --count) read_node_tag(), read_coordinates();
+    for (begin_data(); count > 0; --count) read_node_tag(), read_coordinates(), end_node();
   }
 
   long read_block_count() {
@@ -173,6 +181,7 @@ class GmshReader {
       for (long k = 0; k < count; ++k) {
         read_coordinates();
         for (long parameter = 0; parameter < parameters; ++parameter) real("a parameter");
+        end_node();
       }
     }
   }

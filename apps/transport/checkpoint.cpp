@@ -39,6 +39,20 @@ double fingerprint_of(const Problem& problem) {
   return crc.checksum();
 }
 
+// Of where on a mesh the regions and the surfaces lie, in the order of its file.
+double placing_of(const Problem& problem) {
+  if (!problem.mesh) return 0;
+  const TetMesh& mesh = *problem.mesh;
+  std::vector<std::int32_t> places(5L * mesh.size());
+  for (long cell = 0; cell < mesh.size(); ++cell) {
+    const auto own = places.begin() + 5L * mesh.file_places[cell];
+    *std::copy_n(&mesh.sides[4 * cell], 4, own) = problem.cell_regions[cell];
+  }
+  boost::crc_32_type crc;
+  crc.process_bytes(places.data(), places.size() * sizeof places[0]);
+  return crc.checksum();
+}
+
 io::ArrayShape shape_of(const StatePart& part) {
   io::ArrayShape shape{part.name, {part.sheets}};
   for (int axis = 0; axis < part.held.axes; ++axis) shape.sizes.push_back(part.held.cells[axis].size());
@@ -48,7 +62,8 @@ io::ArrayShape shape_of(const StatePart& part) {
 void require_same_problem(const io::ArrayReader& file, const std::string& path, const Problem& problem) {
   if (const double version = file.attribute("checkpoint_version"); version != kCheckpointVersion)
     throw io::InputError(path, 0, fmt::format("the checkpoint has version {}, which needs a later Swell", version));
-  if (file.attribute("problem") != fingerprint_of(problem))
+  if (file.attribute("problem") != fingerprint_of(problem) ||
+      (file.has_attribute("placing") && file.attribute("placing") != placing_of(problem)))
     throw io::InputError(path, 0, "the checkpoint is of another problem");
 }
 
@@ -104,6 +119,7 @@ void Checkpoints::offer(const Progress& progress, Values source, bool has_ended)
     file.emplace(options_.path,
                  io::Attributes{{"checkpoint_version", kCheckpointVersion},
                                 {"problem", fingerprint_of(problem_)},
+                                {"placing", placing_of(problem_)},
                                 {"sweeps", progress.sweeps},
                                 {"error", progress.error}},
                  arrays);

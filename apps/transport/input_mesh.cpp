@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <climits>
 #include <map>
 #include <numeric>
 
@@ -52,8 +53,9 @@ class MeshReader {
     for (const Group& group : file_.groups) {
       const int material = find_material(problem_, group.name);
       if (group.dimension == 3 && material >= 0)
-        add_region({group.name, material, std::vector<double>(problem_.groups())}, cells_of(group));
+        add_region({group.name, material, std::vector<double>(problem_.groups())}, cells_of(group.elements));
     }
+    const auto automatic = static_cast<int>(problem_.regions.size());
     const auto regions = root.find("regions");
     for (const TomlValue& table : regions ? regions->items() : std::vector<TomlValue>()) read_region(table);
     const auto bare = std::ranges::find(problem_.cell_regions, -1);
@@ -62,21 +64,40 @@ class MeshReader {
           .fail(fmt::format("tetrahedron {} is in no region, so it has no material; {}",
                             mesh_->tag_of(static_cast<int>(bare - problem_.cell_regions.begin())), listed(3)));
     }
+    require_one_material(root.at("mesh"), automatic);
     drop_empty_regions();
   }
 
  private:
-  // By its name, else by that in any letter case, else by its tag.
-  [[nodiscard]] const Group* find_group(int dimension, const std::string& name) const {
-    for (int pass = 0; pass < 3; ++pass) {
+  // Of all groups with this name, else with that in any letter case, else with this tag.
+  [[nodiscard]] std::optional<std::vector<int>> elements_of(int dimension, const std::string& name) const {
+    std::optional<std::vector<int>> elements;
+    for (int pass = 0; pass < 3 && !elements; ++pass) {
       for (const Group& group : file_.groups) {
         const bool fits = pass == 0   ? group.name == name
                           : pass == 1 ? boost::iequals(group.name, name)
                                       : std::to_string(group.tag) == name;
-        if (group.dimension == dimension && fits) return &group;
+        if (group.dimension != dimension || !fits) continue;
+        if (!elements) elements.emplace();
+        elements->insert(elements->end(), group.elements.begin(), group.elements.end());
       }
     }
-    return nullptr;
+    return elements;
+  }
+
+  // Only the file's own regions can settle which of two materials a cell has.
+  void require_one_material(const TomlValue& place, int automatic) const {
+    for (const Group& group : file_.groups) {
+      const int material = find_material(problem_, group.name);
+      if (group.dimension != 3 || material < 0) continue;
+      for (const int cell : cells_of(group.elements)) {
+        const int region = problem_.cell_regions[cell];
+        if (region >= automatic || problem_.regions[region].material == material) continue;
+        place.fail(
+            fmt::format("tetrahedron {} is in both {} and {}; take it out of one, or give it a material in [[regions]]",
+                        mesh_->tag_of(cell), io::shown(group.name), io::shown(problem_.regions[region].name)));
+      }
+    }
   }
 
   [[nodiscard]] std::string listed(int dimension) const {
@@ -94,8 +115,8 @@ class MeshReader {
   [[nodiscard]] std::vector<int> faces_named(const std::string& key, const TomlValue& value,
                                              const std::map<std::array<int, 3>, int>& outer) const {
     std::vector<int> faces;
-    if (const Group* const group = find_group(2, key)) {
-      for (const int triangle : group->elements) {
+    if (const auto triangles = elements_of(2, key)) {
+      for (const int triangle : *triangles) {
         std::array<int, 3> nodes = file_.triangles[triangle];
         std::ranges::sort(nodes);
         if (!outer.contains(nodes)) value.fail("this surface is not all on the outside of the mesh");
@@ -118,9 +139,9 @@ class MeshReader {
 
   [[nodiscard]] double slack() const { return 1e-7 * problem_.diameter(); }
 
-  [[nodiscard]] std::vector<int> cells_of(const Group& group) const {
-    std::vector<int> cells(group.elements.size());
-    std::ranges::transform(group.elements, cells.begin(), [&](int element) { return cell_at_[element]; });
+  [[nodiscard]] std::vector<int> cells_of(std::span<const int> elements) const {
+    std::vector<int> cells(elements.size());
+    std::ranges::transform(elements, cells.begin(), [&](int element) { return cell_at_[element]; });
     return cells;
   }
 
@@ -133,13 +154,15 @@ class MeshReader {
     const auto named = table.allow({"name", "group", "material", "source", "x", "y", "z"}).find("group");
     std::vector<int> cells(named ? 0 : mesh_->size());
     std::iota(cells.begin(), cells.end(), 0);
+    const bool is_name = named && named->is_text();
+    const std::string group = is_name ? named->text() : named ? std::to_string(named->integer(0, INT_MAX)) : "";
     if (named) {
-      const Group* const group = find_group(3, named->text());
-      if (!group) named->fail("no such physical volume; " + listed(3));
-      cells = cells_of(*group);
+      const auto elements = elements_of(3, group);
+      if (!elements) named->fail("no such physical volume; " + listed(3));
+      cells = cells_of(*elements);
     }
-    Region region = read_contents(table, named && !table.find("material") ? *named : table.at("material"), problem_);
-    if (named && !table.find("name")) region.name = named->text();
+    Region region = read_contents(table, is_name && !table.find("material") ? *named : table.at("material"), problem_);
+    if (named && !table.find("name")) region.name = group;
     std::array<std::vector<double>, 3> box = {problem_.planes[0], problem_.planes[1], problem_.planes[2]};
     for (int axis = 0; axis < 3; ++axis) {
       if (const auto range = table.find(kAxisNames[axis])) box[axis] = read_range(*range);

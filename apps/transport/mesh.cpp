@@ -87,6 +87,17 @@ void TetMesh::connect(const std::string& path) {
       fail(get<2>(corners[k - 1]), face,
            "touch without sharing their nodes; join the volumes, as with Coherence or BooleanFragments");
   }
+  // They need not have a corner in common, and may even lie within each other.
+  boost::disjoint_sets_with_storage<> bodies(size());
+  for (int face = 0; face < 4 * size(); ++face) {
+    if (neighbours[face] >= 0) bodies.union_set(face / 4, neighbours[face]);
+  }
+  for (int cell = 1; cell < size(); ++cell) {
+    if (bodies.find_set(cell) != bodies.find_set(0))
+      fail(0, 4 * cell,
+           "are in separate bodies, between which no particle could pass; join the volumes, as with BooleanFragments, "
+           "and mesh any space between them");
+  }
 }
 
 std::array<int, 3> TetMesh::nodes_of(int face) const {

@@ -90,8 +90,10 @@ bool TomlValue::boolean() const {
   return parsed(node_)->as_boolean()->get();
 }
 
+bool TomlValue::is_text() const { return parsed(node_)->is_string(); }
+
 std::string TomlValue::text() const {
-  if (!parsed(node_)->is_string()) fail("must be text in quotes");
+  if (!is_text()) fail("must be text in quotes");
   return parsed(node_)->as_string()->get();
 }
 

@@ -161,6 +161,42 @@ TEST_F(OnMesh, GivesTheSameOnThreadsRanksAndADevice) {
   EXPECT_NEAR(probe(with(SWELL_EMULATED, {"--device=cuda"})) / probe(expected), 1, 1e-8);
 }
 
+TEST_F(OnMesh, TakesGroupsThatOverlapOrShareAName) {
+  folder.write("a.geo", R"(SetFactory("OpenCASCADE"); Box(1) = {0, 0, 0, 1, 1, 1}; Mesh.MeshSizeMin = 1;
+      Physical Volume("a", 1) = {1}; Physical Volume("b", 2) = {1};
+      Physical Surface("side") = {1, 2, 3}; Physical Surface("twin") = {4, 5, 6};
+      )");
+  gmsh("a.geo", {"-o", "a.msh"});
+  std::string mesh = folder.read("a.msh");
+  folder.write("a.msh", "$Comments\nby hand\n$EndComments\n" + mesh.replace(mesh.find("twin"), 4, "side"));
+  const std::string problem = R"(mesh.file = 'a.msh'
+      boundary.side.incident = [3]
+      materials = {a.total = [1], b.total = [2]}
+      output.probes = [[0.4, 0.6, 0.3]]
+      )";
+  const Result contested = run(problem);
+  EXPECT_EQ(contested.status, 2);
+  EXPECT_THAT(contested.err, HasSubstr("is in both \"a\" and \"b\""));
+  // The flux is the same everywhere only if all six sides are lit.
+  EXPECT_NEAR(probe(solve(problem + "regions = [{group = 2, material = 'a', source = [3]}]")), 3, 1e-9);
+}
+
+TEST_F(OnMesh, RefusesTheCheckpointOfOtherSurfacesOrRegions) {
+  folder.write("a.msh", cube_mesh(2));
+  const auto resume = [&](const char* side, const char* range) {
+    return run(
+        kTwoGroups + mirrors({side}) +
+            fmt::format("regions = [{{group = 'a'}}, {{name = 'b', group = 'a', source = [1, 0], x = {}}}]", range),
+        {"--checkpoint=saved.h5"});
+  };
+  ASSERT_TRUE(resume("x_min", "[0, 0.5]").ok());
+  EXPECT_THAT(resume("x_max", "[0, 0.5]").err, HasSubstr("another problem"));
+  EXPECT_THAT(resume("x_min", "[0.5, 1]").err, HasSubstr("another problem"));
+  EXPECT_TRUE(resume("x_min", "[0, 0.5]").ok());
+  H5::H5File(folder.path("saved.h5"), H5F_ACC_RDWR).removeAttr("placing");
+  EXPECT_TRUE(resume("x_min", "[0, 0.5]").ok());
+}
+
 TEST_F(OnMesh, NamesWhatIsWrong) {
   const std::string mesh = cube_mesh(1),
                     problem = "mesh.file = 'a.msh'\nmaterials.a.total = [1]\nregions = [{group = 'a', source = [1]}]\n";
@@ -177,6 +213,11 @@ TEST_F(OnMesh, NamesWhatIsWrong) {
       {mesh.substr(0, mesh.size() - 20), problem, "a.msh:26: a node's tag is missing"},
       {edited(edited(mesh, "$Nodes\n8", "$Nodes\n9\n9 0 0 0"), "1 1 2 4 8", "1 9 2 4 8"), problem,
        "touch without sharing their nodes"},
+      {edited(edited(mesh, "$Nodes\n8", "$Nodes\n12\n9 .1 .1 .1\n10 .2 .1 .1\n11 .1 .2 .1\n12 .1 .1 .2"),
+              "$Elements\n6", "$Elements\n7\n7 4 2 7 1 9 10 11 12"),
+       problem, "are in separate bodies"},
+      {edited(mesh, "2 1 0 0", "2 1,0 0 0"), problem, "a.msh:11: a node has too many numbers"},
+      {edited(mesh, "$Nodes", "$ParametricNodes"), problem, "a.msh:8: the nodes are parametric"},
       {mesh, edited(problem, "group = 'a'", "group = 'b'"),
        ":3: regions.group: no such physical volume; the physical volumes are \"a\""},
       {mesh, edited(problem, "source", "x = [0, 0.5], source"), ":3: regions: the box cuts tetrahedron"},

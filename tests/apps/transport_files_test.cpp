@@ -120,11 +120,25 @@ TEST_F(Transport, ReadsOpenMcLibraries) {
     EXPECT_NEAR(probe(solve(with("library = 'mgxs.h5'")), 0, 1), probe(solve(kProblem), 0, 1), 1e-12);
   }
   write_library(folder.path("bins.h5"), true, "histogram");
+  const auto without = [&](const char* file, const std::string& name, const std::vector<hsize_t>& zeros = {}) {
+    write_library(folder.path(file), true);
+    const H5::Group data = H5::H5File(folder.path(file), H5F_ACC_RDWR).openGroup("fuel/294K");
+    data.unlink(name);
+    if (!zeros.empty())
+      data.createDataSet(name, H5::PredType::NATIVE_DOUBLE, {static_cast<int>(zeros.size()), zeros.data()});
+  };
+  without("barren.h5", "chi", {2}), without("shaped.h5", "scatter_data/scatter_matrix", {2, 3});
+  without("bare.h5", "scatter_data"), without("unborn.h5", "chi");
+  H5::H5File(folder.path("unborn.h5"), H5F_ACC_RDWR).moveLink("fuel/294K/nu-fission", "fuel/294K/fission");
   folder.write("cut.h5", folder.read("mgxs.h5").substr(0, 3000));
   for (const auto& [keys, message] :
        {std::pair{"library = 'mgxs.h5'\nname = 'water'", "water: no such entry; there are fuel"},
         {"library = 'mgxs.h5'\ntemperature = 600", "the temperature must be one of 294K"},
         {"library = 'bins.h5'", "scatter_format is \"histogram\""},
+        {"library = 'barren.h5'", "chi is all zero"},
+        {"library = 'shaped.h5'", "scatter_matrix must be flat"},
+        {"library = 'bare.h5'", "scatter_data is missing"},
+        {"library = 'unborn.h5'", "fission must be given as nu-fission"},
         {"library = 'cut.h5'", "not a whole multigroup library"},
         {"library = 'none.h5'", "No such file"}}) {
     const Result result = run(with(keys));

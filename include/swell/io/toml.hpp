@@ -20,6 +20,7 @@ class TomlValue {
 
   [[nodiscard]] bool is_table() const;
   [[nodiscard]] bool is_array() const;
+  [[nodiscard]] bool is_text() const;
 
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
