@@ -19,8 +19,8 @@ void cut_tiles(Printer& printer, const Rewrite& rewrite) {
                  kMostOnAxis);
   };
   printer.line("const swell_f64 swell_point = swell_work / swell_n0 / swell_n1;");
-  size("width", 1, rewrite.schedule.coupled ? "SWELL_LEAST_WORK / (32 * swell_point)" : "swell_n1");
-  size("height", 0, "SWELL_LEAST_WORK / (0.5 * swell_point * swell_width)");
+  size("width", 1, rewrite.schedule.coupled ? "(SWELL_LEAST_WORK) / (32 * swell_point)" : "swell_n1");
+  size("height", 0, "(SWELL_LEAST_WORK) / (0.5 * swell_point * swell_width)");
   printer.line("const long swell_strips = (swell_n0 - 1) / swell_height + 1;");
   printer.line("const long swell_waves = {};",
                rewrite.schedule.coupled
@@ -74,7 +74,7 @@ void print_openmp_sweep(Printer& printer, const Rewrite& rewrite, Invariants& in
   if (rewrite.rank() > 1) cut_tiles(printer, rewrite);
   // There must be enough to wake a team for, and the waves must be much shorter than the whole.
   printer.open(
-      "if (swell_work >= 16.0 * SWELL_LEAST_WORK{})",
+      "if (swell_work >= 16.0 * (SWELL_LEAST_WORK){})",
       rewrite.rank() > 1 ? " && 1.5 * swell_point * swell_width * swell_height * swell_waves <= swell_work" : "");
   start_rows(printer, rewrite, invariants);
   open_team(printer, rewrite, "");

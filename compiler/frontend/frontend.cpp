@@ -68,7 +68,7 @@ class Reader : public clang::ASTFrontendAction {
     const auto last = std::ranges::find_if(request_.flags.rbegin(), request_.flags.rend(),
                                            [](const std::string& flag) { return flag.ends_with("strict-aliasing"); });
     const bool strict_aliasing = last == request_.flags.rend() || *last == "-fstrict-aliasing";
-    for (const char* word : {"parallel", "num_threads", "private", "firstprivate", "schedule"}) {
+    for (const char* word : {"parallel", "num_threads", "private", "firstprivate", "schedule", "static"}) {
       if (compiler.getPreprocessor().getIdentifierInfo(word)->hadMacroDefinition())
         recording_.unit.clashing_macros.emplace_back(word);
     }

@@ -36,28 +36,40 @@ concept Promise = std::same_as<T, Upwind> || std::same_as<T, Distances<N>>;
 template <class T, int N>
 concept Operand = requires(const T& operand, detail::Reach<N>& notes) { detail::probe_handle(operand, notes); };
 
+namespace detail {
+
+template <class E, int N, class Body, class... Operands>
+[[gnu::always_inline]] inline void sweep_cells(const E& executor, const Space<N>& space, const Body& body,
+                                               const Operands&... operands) {
+  const Place<N> extent = space.extent();
+  if (std::ranges::min(extent) == 0) return;
+  const auto reach = probe<Reach<N>>(body, operands...);
+  int k = 0;
+  long accesses = 0;
+  ((check_bounds(space, operands, reach[k], k), accesses += reach[k++].accesses), ...);
+  if constexpr (!std::same_as<E, Reference>) {
+    if (detail::try_operands(executor, space, body, accesses, std::index_sequence_for<Operands...>(), operands...))
+      return;
+  }
+  run_operands(reference, space, body, operands...);
+}
+
+}  // namespace detail
+
 /// Runs `body` on every cell of `space`, with the result of running it in serial order. The body is a generic
 /// function that takes a handle for each operand: a view, a reduction or `indices`. It has no effect but through the
 /// handles, from which Swell finds the dependences, and it is copied, so it should capture little.
 ///
 /// Throws std::out_of_range, before any cell runs, if the body would reach outside a view.
-// Inlined, so that most checks of a small sweep fold away.
 template <Executor E, int N, std::copy_constructible Body, Operand<N>... Operands>
   requires(sizeof...(Operands) > 0)
-[[gnu::always_inline]] inline void sweep(const E& executor, const Space<N>& space, const Body& body,
-                                         const Operands&... operands) {
+inline void sweep(const E& executor, const Space<N>& space, const Body& body, const Operands&... operands) {
   detail::require_distinct_totals(operands...);
-  const Place<N> extent = space.extent();
-  if (std::ranges::min(extent) == 0) return;
-  const auto reach = detail::probe<detail::Reach<N>>(body, operands...);
-  int k = 0;
-  long accesses = 0;
-  ((detail::check_bounds(space, operands, reach[k], k), accesses += reach[k++].accesses), ...);
-  if constexpr (!std::same_as<E, Reference>) {
-    if (detail::try_operands(executor, space, body, accesses, std::index_sequence_for<Operands...>(), operands...))
-      return;
-  }
-  detail::run_operands(reference, space, body, operands...);
+  if (!space.has_unit_steps()) return detail::sweep_cells(executor, space, body, operands...);
+  // With steps that the compiler knows, most of the checks fold away.
+  Space<N> unit;
+  detail::unrolled<N>([&](int axis) { unit.axes[axis] = {space[axis].first, space[axis].end}; });
+  detail::sweep_cells(executor, unit, body, operands...);
 }
 
 /// Runs `body(i, j, ...)` on every cell of `space`, on threads. The body may do anything that keeps the promise.
@@ -71,7 +83,7 @@ void sweep(const E& executor, const Space<N>& space, const P& promise, const Bod
 
 /// Either of the above, on `Parallel{}`.
 template <int N, class... Rest>
-[[gnu::always_inline]] inline void sweep(const Space<N>& space, const Rest&... rest) {
+void sweep(const Space<N>& space, const Rest&... rest) {
   sweep(Parallel{}, space, rest...);
 }
 

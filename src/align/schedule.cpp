@@ -108,11 +108,13 @@ class Scheduler {
     return single_.cost(box_of(pairs_[place], options_)) * (options_.traces ? 2 : 1);
   }
 
-  [[nodiscard]] Windows windows_of(int place) const { return {engine_, pairs_[place], options_, team_.workers()}; }
+  [[nodiscard]] double cost_alone(int place) const {
+    return std::min(cost_whole(place), Windows(engine_, pairs_[place], options_, 1).cost());
+  }
 
   [[nodiscard]] bool are_faster_alone(std::span<const int> places, double together) const {
     for (const int place : places) {
-      together -= std::min(cost_whole(place), windows_of(place).cost());
+      together -= cost_alone(place);
       if (together <= 0) return false;
     }
     return true;
@@ -121,18 +123,17 @@ class Scheduler {
   // A pair that would leave threads idle gets them all.
   void run_alone() {
     constexpr double kShares = 8;
-    const auto cost = [&](int place) { return single_.cost(box_of(pairs_[place], options_)); };
     const auto run = [&](const BoxSweeper& sweeper, int place) {
-      results_[place] = align_box(sweeper, box_of(pairs_[place], options_), options_.traces);
+      const Windows windows(engine_, pairs_[place], options_, sweeper.workers());
+      results_[place] = windows.cost() < cost_whole(place)
+                            ? windows.align()
+                            : align_box(sweeper, box_of(pairs_[place], options_), options_.traces);
     };
-    std::erase_if(alone_, [&](int place) {
-      const Windows windows = windows_of(place);
-      return windows.cost() < cost_whole(place) && (results_[place] = windows.align(), true);
-    });
     double total = 0;
-    for (const int place : alone_) total += cost(place);
+    for (const int place : alone_) total += cost_alone(place);
     std::erase_if(alone_, [&](int place) {
-      if (box_of(pairs_[place], options_).is_banded() || cost(place) * kShares * team_.workers() < total) return false;
+      if (box_of(pairs_[place], options_).is_banded() || cost_alone(place) * kShares * team_.workers() < total)
+        return false;
       return run(team_, place), true;
     });
     share_out(std::ssize(alone_), total, [&](long k, Workspace& /*workspace*/) { run(single_, alone_[k]); });

@@ -7,7 +7,8 @@
 namespace swell::align::detail {
 
 Windows::Windows(const Engine& engine, const Pair& pair, const Options& options, int workers)
-    : engine_(engine), pair_(pair), options_(options) {
+    : engine_(engine), pair_(pair), options_(options), cpu_(options.cpu) {
+  if (workers == 1) cpu_.threads = 1;
   constexpr long kLongStep = 2048, kLeastWindows = 8;
   const Scoring& scoring = options.scoring;
   const long rows = std::ssize(pair.query), columns = std::ssize(pair.target);
@@ -37,11 +38,11 @@ Alignment Windows::align() const {
   std::vector<Pair> pairs(count());
   for (long k = 0; k < count(); ++k) pairs[k] = {pair_.query, pair_.target.substr(k * step_, step_ + reach_)};
   Options scores_only = options_;
-  scores_only.traces = false;
+  scores_only.traces = false, scores_only.cpu = cpu_;
   const std::vector<Alignment> scores = schedule(engine_, pairs, scores_only);
   const long best = std::ranges::max_element(scores, {}, &Alignment::score) - scores.begin();
   if (!options_.traces) return scores[best];
-  Alignment path = align_box({engine_, options_.scoring, options_.cpu}, box_of(pairs[best], options_), true);
+  Alignment path = align_box({engine_, options_.scoring, cpu_}, box_of(pairs[best], options_), true);
   path.target_begin += best * step_, path.target_end += best * step_;
   return path;
 }

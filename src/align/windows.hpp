@@ -23,6 +23,7 @@ class Windows {
   const Engine& engine_;
   Pair pair_;
   const Options& options_;
+  Cpu cpu_;
   long reach_ = 0, step_ = 0;
 };
 

@@ -163,7 +163,7 @@ int main() try {
 }
 
 TEST_P(Sources, EmittedForOpenMpNeedNothingOfSwell) {
-  expect_same(factor + "#define schedule(a, b) +\n" + sweep + main_function);
+  expect_same(factor + "#define schedule(a, b) +\n#define static\n" + sweep + main_function);
   const Result expected = folder_.run({"./program"});
   ASSERT_TRUE(
       folder_.run({swellcc(), "--swell-target=openmp", "--swell-emit=kept.c", "-c", "main.c"}, GetParam().environment())

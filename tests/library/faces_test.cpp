@@ -165,6 +165,47 @@ TEST(Faces, TransformMoments) {
   }
 }
 
+struct DivideCell {
+  Field<double, Per::kGroup, Strided> sums, divisors;
+  SWELL_ANYWHERE void operator()(const auto& cell) const {
+    cell.sum(sums, cell.index, [&](const auto& point) { return point.get(divisors, 1) / point.get(divisors); });
+  }
+};
+
+struct CountCell {
+  Field<double, Per::kGroup, Strided> sums;
+  Field<double, Per::kAngle, Strided> ones;
+  SWELL_ANYWHERE void operator()(const auto& cell) const {
+    cell.sum(sums, cell.index, [](const auto& point) { return point.face(0) + 1.0F; });
+    cell.transform(Moments{ones, sums, 0}, Moments{ones, sums, 1},
+                   [](const auto& /*point*/, const auto& zero) { return zero + 2.0F; });
+  }
+};
+
+// One cell of three groups, in four directions.
+template <class T>
+void expect_sums(const std::vector<double>& given, const std::vector<double>& expected, const auto& cell_for) {
+  for (const Across lanes : kArrangements) {
+    for (const auto& executor : test::nodes()) {
+      std::vector<double> values = given;
+      const auto placed = test::place(executor, std::span(values));
+      sweep(executor, Grid<2>{{1, 1}, all_directions(2)}, Faces<T>{3, 1, 1, lanes}, cell_for(placed.data()));
+      placed.download(), values.resize(3);
+      EXPECT_EQ(values, expected) << static_cast<int>(lanes);
+    }
+  }
+}
+
+TEST(Faces, KeepAnInfiniteSumBesideOneThatIsNoNumber) {
+  expect_sums<double>({0, 0, 0, 0, 1, 2, 1, 1, 1}, {HUGE_VAL, 4, 2},
+                      [](double* values) { return DivideCell{by_group(values, 3), by_group(values + 3, 3)}; });
+}
+
+TEST(Faces, SumInTheTypeOfTheField) {
+  expect_sums<float>({1e9 + 1, 2, 3, 1}, {1e9 + 13, 14, 15},
+                     [](double* values) { return CountCell{by_group(values, 3), by_angle(values + 3, 1)}; });
+}
+
 TEST(Faces, SumInAnOrderThatNoTeamChanges) {
   const auto rounded = [](const auto& executor, Across lanes) {
     return transformed(executor, lanes, {11, 21}, 4, 0.1);

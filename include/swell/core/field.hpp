@@ -194,7 +194,26 @@ SWELL_ANYWHERE void require_own_element(const Field<T, kPer, Layout>& /*field*/,
 /// A total was begun in a register from the value `before`. The body may have added to that element since.
 template <class T>
 SWELL_ANYWHERE void catch_up(T& total, const T& before, const T& now) {
-  if (any(now != before)) total += now - before;
+  if (any(now != before)) total = T(select(now != before, T(total + (now - before)), total));
+}
+
+/// Whether both fields have the type of the faces, so that a cell can keep them in the same registers.
+template <class Given, class T>
+concept MomentsOf = std::same_as<const std::remove_pointer_t<decltype(Given::matrix.data)>, const T> &&
+                    std::same_as<const std::remove_pointer_t<decltype(Given::state.data)>, const T>;
+
+/// What a cell's `transform` means, a point at a time.
+template <class Value>
+SWELL_ANYWHERE constexpr void transform_points(const auto& cell, const Value& zero, const auto& in, const auto& out,
+                                               const auto& body) {
+  cell.each([&](const auto& point) {
+    Value value = zero;
+    for (long m = 0; m < in.count; ++m)
+      value += point.get(in.matrix, m) * point.get(in.state, cell.index * in.count + m);
+    const Value result = body(point, value);
+    for (long m = 0; m < out.count; ++m)
+      point.add(out.state, cell.index * out.count + m, point.get(out.matrix, m) * result);
+  });
 }
 
 }  // namespace detail

@@ -45,7 +45,7 @@ auto probe_handle(Indices /*tag*/, Notes& /*notes*/) {
 }
 
 template <class Notes, class Body, class... Operand>
-[[gnu::flatten, gnu::always_inline]] inline auto probe(const Body& body, const Operand&... operands) {
+[[gnu::flatten]] inline auto probe(const Body& body, const Operand&... operands) {
   std::array<Notes, sizeof...(Operand)> notes{};
   [&]<std::size_t... k>(std::index_sequence<k...>) {
     body(probe_handle(operands, notes[k])...);

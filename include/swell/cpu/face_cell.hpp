@@ -94,7 +94,11 @@ struct LaneCell : Site<N> {
   template <class T, class Layout>
   void sum(const Field<T, Per::kGroup, Layout>& field, long row, const auto& body) const {
     block.check(field);
-    if constexpr (Scalar<Element>) {
+    if constexpr (!Scalar<Element>) {
+      each([&](const Point& point) { *block.address(field, row, 0, 0) += body(point); });
+    } else if constexpr (!std::same_as<T, Element>) {
+      each([&](const Point& point) { point.add(field, row, body(point)); });
+    } else {
       Value before[kParts], sums[1][kParts];
       unrolled<kParts>([&](int part) { sums[0][part] = before[part] = start(field, row, part); });
       for (long step = steps.begin; step < steps.end; ++step) {
@@ -102,13 +106,16 @@ struct LaneCell : Site<N> {
       }
       unrolled<kParts>([&](int part) { catch_up(sums[0][part], before[part], start(field, row, part)); });
       finish<1>(field, row, sums);
-    } else {
-      each([&](const Point& point) { *block.address(field, row, 0, 0) += body(point); });
     }
   }
 
-  /// The two products are blocked in registers: a tile of steps by parts stays there from the first to the second.
   void transform(const auto& in, const auto& out, const auto& body) const {
+    block.check(out.state);
+    transform_points(*this, Value(Element{}), in, out, body);
+  }
+
+  /// The two products are blocked in registers: a tile of steps by parts stays there from the first to the second.
+  void transform(const MomentsOf<Element> auto& in, const MomentsOf<Element> auto& out, const auto& body) const {
     block.check(in.matrix), block.check(in.state), block.check(out.matrix), block.check(out.state);
     Ahead reads = ahead_in(in.state, in.count), writes = ahead_in(out.state, out.count);
     in_runs<A::kTileSteps>(steps.begin, steps.end, [&](long first, auto length) {

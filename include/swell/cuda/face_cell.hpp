@@ -78,6 +78,10 @@ struct ThreadCell : Site<N> {
   }
 
   __device__ void transform(const auto& in, const auto& out, const auto& body) const {
+    transform_points(*this, T{}, in, out, body);
+  }
+
+  __device__ void transform(const MomentsOf<T> auto& in, const MomentsOf<T> auto& out, const auto& body) const {
     in_runs<16>(0, steps, [&](long first, auto length) {
       constexpr int kSteps = length;
       const auto point = [&](int k) { return Point{*this, static_cast<int>(first) + k}; };

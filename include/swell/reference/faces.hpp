@@ -57,15 +57,7 @@ struct SerialCell : Site<N> {
   }
 
   constexpr void transform(const auto& in, const auto& out, const auto& body) const {
-    each([&](const Point& point) {
-      T value{};
-      for (long m = 0; m < in.count; ++m)
-        value += point.get(in.matrix, m) * in.state(this->index * in.count + m, group);
-      const T result = body(point, value);
-      for (long m = 0; m < out.count; ++m) {
-        out.state(this->index * out.count + m, group) += point.get(out.matrix, m) * result;
-      }
-    });
+    transform_points(*this, T{}, in, out, body);
   }
 
   constexpr void prefetch(const auto& /*field*/, long /*count*/ = 1) const {}
