@@ -31,16 +31,20 @@ Word word_at(const std::uint8_t* codes) {
   return std::memcpy(&word, codes, sizeof word), word;
 }
 
-// The arrays are indexed by diagonal.
+// The arrays are indexed by diagonal. Those that are written belong to another front than those that are read.
 [[gnu::always_inline]] inline void advance_front(Span diagonals, int rows, int columns, const int* changed,
-                                                 const int* opened, const int* inserted, const int* deleted,
-                                                 int* __restrict any, int* __restrict inserting,
-                                                 int* __restrict deleting) {
+                                                 const int* opened, const int* inserted, const int* deleted, int* any,
+                                                 int* inserting, int* deleting) {
+  const auto greater = [](int a, int b) { return a > b ? a : b; };
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
   for (auto k = static_cast<int>(diagonals.begin); k < static_cast<int>(diagonals.end); ++k) {
-    const auto inside = [limit = std::min(columns, rows + k)](int j) { return j <= limit && j >= 0 ? j : kNowhere; };
-    inserting[k] = inside(std::max(opened[k + 1], inserted[k + 1]));
-    deleting[k] = inside(std::max(opened[k - 1], deleted[k - 1]) + 1);
-    any[k] = std::max(inside(changed[k] + 1), std::max(inserting[k], deleting[k]));
+    const int limit = rows + k < columns ? rows + k : columns;
+    const auto inside = [limit](int j) { return j <= limit && j >= 0 ? j : kNowhere; };
+    const int insertion = inserting[k] = inside(greater(opened[k + 1], inserted[k + 1]));
+    const int deletion = deleting[k] = inside(greater(opened[k - 1], deleted[k - 1]) + 1);
+    any[k] = greater(inside(changed[k] + 1), greater(insertion, deletion));
   }
 }
 
