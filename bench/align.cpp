@@ -136,8 +136,8 @@ int main() {
   const std::string_view chromosome = any_sequence(2'000'000);
   for (const long size : {7, 20, 150})
     compare(fmt::format("{} bases against 2 Mb", size).c_str(), {{any_sequence(size), chromosome}}, {}, bases);
-  std::vector<Pair> mapped;
-  for (long k = 0; k < 200; ++k) mapped.push_back({relative(short_one.substr(40 * k, 150), 30), genome});
+  std::vector<Pair> mapped(200);
+  for (long k = 0; k < std::ssize(mapped); ++k) mapped[k] = {relative(short_one.substr(40 * k, 150), 30), genome};
   compare("200 reads against 30 kb, traced", mapped, {.traces = true}, bases);
   compare("10 kb pair, traced", {{short_one, relative(short_one, 10)}}, {.traces = true}, bases);
   compare("protein search, traced", search, {.scoring = blosum, .traces = true}, parasail_matrix_lookup("blosum62"));
