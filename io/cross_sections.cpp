@@ -61,8 +61,12 @@ class LibraryEntry {
     return names;
   }
 
-  [[nodiscard]] H5::Group child(const H5::Group& group, const std::string& name) const {
+  void require_member(const H5::Group& group, const std::string& name) const {
     if (!group.nameExists(name)) fail(fmt::format("{} is missing", name));
+  }
+
+  [[nodiscard]] H5::Group child(const H5::Group& group, const std::string& name) const {
+    require_member(group, name);
     return group.openGroup(name);
   }
 
@@ -98,7 +102,7 @@ class LibraryEntry {
   }
 
   std::vector<double> numbers(const H5::Group& group, const char* name, long count, bool is_signed = false) const {
-    if (!group.nameExists(name)) fail(fmt::format("{} is missing", name));
+    require_member(group, name);
     const H5::DataSet set = group.openDataSet(name);
     const long found = set.getSpace().getSimpleExtentNpoints();
     if (found != count) fail(fmt::format("{} has {} values, and {} are needed", name, found, count));

@@ -15,21 +15,20 @@ struct Cell {
   Fields fields;
 
   SWELL_ANYWHERE void operator()(const auto& cell) const {
-    const auto upwind = [&](int axis) {
+    const auto over_upwind_scale = [&](int axis) {
       Place<3> at = cell.at;
       at[axis] -= cell.direction.step(axis);
-      return at;
+      return inverse_space_scale(at);
     };
-    // The scales are the same for all of a cell's points, and gathering them here changes no bit.
-    const double x_scale = space_scale(upwind(kX)), octant = 1 + octant_of(cell.direction);
-    const double z_weight = 0.5 * inverse_space_scale(upwind(kZ)) * x_scale;
-    const double y_weight = 0.25 * inverse_space_scale(upwind(kY)) * x_scale;
-    const double share = 1 / octant * (space_scale(cell.at) * inverse_space_scale(upwind(kX)));
+    const double z_weight = 0.5 * over_upwind_scale(kZ), y_weight = 0.25 * over_upwind_scale(kY);
+    const double over_x_scale = over_upwind_scale(kX);
+    const double scale = space_scale(cell.at), over_scale = inverse_space_scale(cell.at);
+    const double octant = 1 + octant_of(cell.direction), over_octant = 1 / octant;
     cell.clear(fields.result.state, fields.result.count);
     cell.transform(fields.source, fields.result, [&](const auto& point, const auto& t) {
-      const auto f =
-          point.face(kZ) * z_weight + point.face(kY) * y_weight + point.face(kX) * point.get(fields.x_weights);
-      const auto r = t + f * share;
+      const auto f = point.face(kZ) * z_weight + point.face(kY) * y_weight +
+                     point.face(kX) * (point.get(fields.x_weights) * over_x_scale);
+      const auto r = (t * over_scale + f * over_octant) * scale;
       point.face(kX) = point.face(kY) = point.face(kZ) = r * octant;
       return r;
     });

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "swell/core/math.hpp"
 #include "swell/plan/plan.hpp"
 
 namespace swell::align::detail {
@@ -35,16 +36,14 @@ Word word_at(const std::uint8_t* codes) {
 [[gnu::always_inline]] inline void advance_front(Span diagonals, int rows, int columns, const int* changed,
                                                  const int* opened, const int* inserted, const int* deleted, int* any,
                                                  int* inserting, int* deleting) {
-  const auto greater = [](int a, int b) { return a > b ? a : b; };
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
   for (auto k = static_cast<int>(diagonals.begin); k < static_cast<int>(diagonals.end); ++k) {
-    const int limit = rows + k < columns ? rows + k : columns;
-    const auto inside = [limit](int j) { return j <= limit && j >= 0 ? j : kNowhere; };
-    const int insertion = inserting[k] = inside(greater(opened[k + 1], inserted[k + 1]));
-    const int deletion = deleting[k] = inside(greater(opened[k - 1], deleted[k - 1]) + 1);
-    any[k] = greater(inside(changed[k] + 1), greater(insertion, deletion));
+    const auto inside = [limit = min(columns, rows + k)](int j) { return j <= limit && j >= 0 ? j : kNowhere; };
+    const int insertion = inserting[k] = inside(max(opened[k + 1], inserted[k + 1]));
+    const int deletion = deleting[k] = inside(max(opened[k - 1], deleted[k - 1]) + 1);
+    any[k] = max(inside(changed[k] + 1), max(insertion, deletion));
   }
 }
 
